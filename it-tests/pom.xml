@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.leasehold</groupId>
+    <artifactId>leasehold</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>it-tests</artifactId>
+  <description>Tests across processes and modules, examples and the benchmark.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.leasehold</groupId>
+      <artifactId>service</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
