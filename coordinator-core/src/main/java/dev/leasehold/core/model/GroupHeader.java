@@ -1,0 +1,22 @@
+package dev.leasehold.core.model;
+
+/**
+ * What outlives a group's deletion, and what lets anyone finish a creation or deletion that was cut short.
+ *
+ * @param generation grows each time the name is created again, so that a late write never reaches the new group
+ * @param tokenFloor no token given out under this name before the present generation is higher
+ * @param initial the settings that the group starts with
+ */
+public record GroupHeader(Stage stage, int generation, long tokenFloor, Settings initial) {
+    /** The order is part of the stored format: append only. */
+    public enum Stage {
+        CREATING,
+        READY,
+        DELETING,
+        DELETED
+    }
+
+    public GroupHeader at(Stage next) {
+        return new GroupHeader(next, generation, tokenFloor, initial);
+    }
+}

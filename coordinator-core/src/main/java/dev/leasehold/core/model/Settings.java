@@ -1,0 +1,90 @@
+package dev.leasehold.core.model;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.ImmutableSortedSet;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A group's partitions and what operators have decided about them.
+ *
+ * @param named whether partitions have names
+ * @param records how many partition records exist; a removed partition keeps its record, token and checkpoint
+ * @param active the partitions that are part of the group now
+ * @param drained the ids of agents that must own nothing
+ * @param frozen whether moves that only improve fairness are held back
+ * @param restartGrace how long a departed id's share waits for its return
+ * @param settleDelay how long the membership must be unchanged before moves that only improve fairness
+ * @param attributes small facts that features above the core attach to the group
+ */
+public record Settings(
+        boolean named,
+        int records,
+        PartitionSet active,
+        PartitionSet paused,
+        Map<Integer, Pin> pins,
+        Set<String> drained,
+        boolean frozen,
+        Duration restartGrace,
+        Duration settleDelay,
+        Map<String, String> attributes) {
+
+    public Settings {
+        checkArgument(records <= Limits.PARTITIONS, "a group has at most 100,000 partitions, not %s", records);
+        checkArgument(active.end() <= records, "partition %s has no record", active.end() - 1);
+        checkArgument(pins.size() <= Limits.PINS, "a group has at most 1,000 pins");
+        checkArgument(drained.size() <= Limits.AGENTS, "a group has at most 1,000 drained ids");
+        pins = ImmutableSortedMap.copyOf(pins);
+        drained = ImmutableSortedSet.copyOf(drained);
+        attributes = ImmutableSortedMap.copyOf(attributes);
+    }
+
+    public static Settings numbered(int partitions) {
+        return empty(false).withActive(PartitionSet.first(Limits.checkPartitionCount(partitions)));
+    }
+
+    /** A group with no partitions yet. */
+    public static Settings empty(boolean named) {
+        PartitionSet none = PartitionSet.EMPTY;
+        return new Settings(named, 0, none, none, Map.of(), Set.of(), false, Duration.ZERO, Duration.ZERO, Map.of());
+    }
+
+    public Settings withActive(PartitionSet active) {
+        int needed = Math.max(records, active.end());
+        return new Settings(
+                named, needed, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+    }
+
+    public Settings withPaused(PartitionSet paused) {
+        return new Settings(
+                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+    }
+
+    public Settings withPins(Map<Integer, Pin> pins) {
+        return new Settings(
+                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+    }
+
+    public Settings withDrained(Set<String> drained) {
+        return new Settings(
+                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+    }
+
+    public Settings withFrozen(boolean frozen) {
+        return new Settings(
+                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+    }
+
+    public Settings withDelays(Duration restartGrace, Duration settleDelay) {
+        return new Settings(
+                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+    }
+
+    public Settings withAttributes(Map<String, String> attributes) {
+        return new Settings(
+                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.leasehold.core.plan;
+
+import dev.leasehold.core.model.Cause;
+import dev.leasehold.core.model.PartitionSet;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Moves partitions away from their agents on request, and keeps the plan fair: where a plain move would not, the
+ * receiver gives one back. Receivers are tried in ring order, so a partition that fails everywhere visits everyone.
+ */
+final class HandOffs {
+    private HandOffs() {}
+
+    static void apply(PartitionSet partitions, Placement placement, Seating seating, Quotas quotas) {
+        if (partitions.isEmpty()) {
+            return;
+        }
+        List<Deque<Integer>> spares = Stream.<Deque<Integer>>generate(ArrayDeque::new)
+                .limit(seating.size())
+                .toList();
+        for (int partition = 0; partition < placement.partitions(); partition++) {
+            int seat = placement.movableFrom(partition);
+            if (seat != Assignment.NOBODY && !partitions.contains(partition)) {
+                spares.get(seat).push(partition);
+            }
+        }
+        partitions.stream().forEach(partition -> {
+            int from = placement.movableFrom(partition);
+            if (from == Assignment.NOBODY) {
+                return;
+            }
+            OptionalInt roomy = quotas.allows(from, placement.load(from) - 1)
+                    ? others(from, seating)
+                            .filter(to -> seating.profile(to).tier()
+                                    == seating.profile(from).tier())
+                            .filter(to -> quotas.allows(to, placement.load(to) + 1))
+                            .findFirst()
+                    : OptionalInt.empty();
+            if (roomy.isPresent()) {
+                placement.move(partition, roomy.getAsInt(), Cause.HANDED_OFF);
+                return;
+            }
+            others(from, seating)
+                    .filter(to -> !spares.get(to).isEmpty())
+                    .findFirst()
+                    .ifPresent(to -> {
+                        placement.move(partition, to, Cause.HANDED_OFF);
+                        placement.move(spares.get(to).pop(), from, Cause.SWAPPED);
+                    });
+        });
+    }
+
+    private static IntStream others(int seat, Seating seating) {
+        return IntStream.range(1, seating.size())
+                .map(step -> (seat + step) % seating.size())
+                .filter(seating::works);
+    }
+}

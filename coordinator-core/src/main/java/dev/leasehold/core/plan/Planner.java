@@ -1,0 +1,60 @@
+package dev.leasehold.core.plan;
+
+import dev.leasehold.core.model.Incarnation;
+import dev.leasehold.core.model.PartitionSet;
+import dev.leasehold.core.model.Settings;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The sticky planner. It works out how many partitions each agent should have, and moves only the surplus.
+ *
+ * <p>A plan is <em>fair</em> when, within a tier, each agent's count is its weighted share rounded up or down, as far
+ * as pins and maximums allow. Of the fair plans it picks one with the fewest moves, so planning again changes nothing.
+ */
+public final class Planner {
+    /**
+     * What a plan is computed from, beside the previous plan.
+     *
+     * @param members those in the store now, oldest first
+     * @param expired awaited members whose restart grace is over
+     * @param settled whether the settle delay is over
+     * @param handOffs partitions that should go to another agent, if any may take them
+     */
+    public record Input(
+            Settings settings, List<Member> members, Set<Incarnation> expired, boolean settled, PartitionSet handOffs) {
+
+        /** The input that changes nothing. */
+        public static Input of(Plan plan) {
+            return new Input(plan.settings(), plan.living(), Set.of(), false, PartitionSet.EMPTY);
+        }
+
+        public Input with(Settings settings) {
+            return new Input(settings, members, expired, settled, handOffs);
+        }
+
+        public Input with(List<Member> members) {
+            return new Input(settings, members, expired, settled, handOffs);
+        }
+
+        public Input handingOff(PartitionSet handOffs) {
+            return new Input(settings, members, expired, settled, handOffs);
+        }
+    }
+
+    private Planner() {}
+
+    public static Plan plan(Plan previous, Input input) {
+        Settings settings = input.settings();
+        Seating seating = new Seating(previous, input);
+        boolean settling = !settings.settleDelay().isZero()
+                && (!input.members().equals(previous.living()) || (previous.settling() && !input.settled()));
+
+        Placement placement = new Placement(previous, settings, seating);
+        placement.applyPins();
+        Quotas quotas = Quotas.of(seating, placement, settings.frozen() || settling);
+        placement.reach(quotas);
+        HandOffs.apply(input.handOffs(), placement, seating, quotas);
+        return new Plan(previous.epoch() + 1, settings, seating.members(), settling, placement.toAssignment());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.leasehold.core.protocol;
+
+import dev.leasehold.core.model.Incarnation;
+import dev.leasehold.core.plan.Member;
+import dev.leasehold.core.plan.Plan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Leaves the group. When the work ends at once, the releases, the retirement and the plan without this agent are sent
+ * back to back, and the others claim from their first read. When it does not, a plan says that this agent is leaving,
+ * so that each partition moves as soon as its own work has ended.
+ */
+final class Farewell {
+    private static final long ANNOUNCE_AFTER = Turn.millis(20);
+    /** After this long without the store, the others are left to evict. */
+    private static final long GIVE_UP_AFTER = Turn.millis(3_000);
+    /** When many close together, the survivors plan for those who lose the race. */
+    private static final int MOST_PROPOSALS = 3;
+
+    private final Turn turn;
+    private final Membership membership;
+    private final Planning planning;
+    private final Holdings holdings;
+    private final Leases leases;
+    private final long announceAt;
+
+    private @Nullable Incarnation departing;
+    private long giveUpAt = Turn.NEVER;
+    private boolean retiring;
+    private int proposalsLeft = MOST_PROPOSALS;
+    private boolean proposing;
+
+    Farewell(Turn turn, Membership membership, Planning planning, Holdings holdings, Leases leases) {
+        this.turn = turn;
+        this.membership = membership;
+        this.planning = planning;
+        this.holdings = holdings;
+        this.leases = leases;
+        announceAt = turn.now() + ANNOUNCE_AFTER;
+    }
+
+    /** Returns whether it is over. */
+    boolean advance() {
+        if (leases.held() == 0 && giveUpAt == Turn.NEVER) {
+            giveUpAt = turn.now() + GIVE_UP_AFTER;
+        }
+        if (!retiring && holdings.isWoundUp()) {
+            retiring = true;
+            departing = membership.self();
+            membership.retire();
+            membership.advance();
+        }
+        if (retiring) {
+            withdraw();
+        } else if (turn.isDue(announceAt)) {
+            announce();
+        }
+        return (membership.hasRetired() && proposalsLeft == 0 && !proposing) || turn.isDue(giveUpAt);
+    }
+
+    private void announce() {
+        Plan plan = planning.plan();
+        if (plan == null || !planning.isReady()) {
+            return;
+        }
+        List<Member> members = plan.living().stream()
+                .map(member ->
+                        member.incarnation().equals(membership.self()) ? member.as(Member.Presence.LEAVING) : member)
+                .toList();
+        if (!members.equals(plan.living())) {
+            planning.propose(members, stands -> {});
+        }
+    }
+
+    private void withdraw() {
+        Plan plan = planning.plan();
+        if (plan == null || departing == null) {
+            proposalsLeft = 0;
+        } else if (proposalsLeft > 0 && planning.isReady()) {
+            proposalsLeft--;
+            proposing = true;
+            List<Member> others = plan.living();
+            others.removeIf(member -> member.incarnation().equals(departing));
+            planning.propose(others, stands -> {
+                proposing = false;
+                proposalsLeft = stands ? 0 : proposalsLeft;
+            });
+        }
+    }
+}

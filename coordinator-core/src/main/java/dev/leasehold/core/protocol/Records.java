@@ -1,0 +1,254 @@
+package dev.leasehold.core.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.leasehold.core.model.Ending;
+import dev.leasehold.core.model.Incarnation;
+import dev.leasehold.core.model.PartitionRecord;
+import dev.leasehold.core.model.WorkStatus;
+import dev.leasehold.core.store.Key;
+import dev.leasehold.core.store.Op;
+import dev.leasehold.core.store.Reply;
+import dev.leasehold.core.store.Request;
+import dev.leasehold.core.store.Stored;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes partition records in bounded batches, with a bounded window in flight so that a renewal never
+ * queues behind much, and takes in what comes back.
+ */
+final class Records {
+    private static final int WINDOW = 4;
+    private static final int MOST_WRITES = 250;
+    private static final int MOST_WRITE_BYTES = 256 * 1024;
+    /** A record's size without its checkpoint and status, generously. */
+    private static final int RECORD_BYTES = 1024;
+
+    /**
+     * A versioned write to one record.
+     *
+     * @param claimUnder the tenure that the lease will belong to, if this is a claim
+     * @param wake who is waiting for this write
+     */
+    record Change(
+            PartitionRecord value,
+            @Nullable Tenure claimUnder,
+            @Nullable Incarnation wake) {}
+
+    /** Says what to write, at the moment it can be sent. */
+    interface Decider {
+        @Nullable
+        Change changeFor(Slot slot);
+
+        boolean wants(Slot slot);
+    }
+
+    private record Sent(
+            Slot slot,
+            Stored<PartitionRecord> basis,
+            Change change,
+            Slot.@Nullable Position position,
+            @Nullable WorkStatus status) {}
+
+    private final Turn turn;
+    private final Exchange exchange;
+    private final Membership membership;
+    private final Slots slots;
+    private final Leases leases;
+    private final Decider decider;
+    private final Queue<Slot> toRead = new ArrayDeque<>();
+    private final Queue<Slot> toWrite = new ArrayDeque<>();
+    private int readsInFlight;
+    private int writesInFlight;
+    private boolean bellsWork = true;
+
+    Records(Turn turn, Exchange exchange, Membership membership, Slots slots, Leases leases, Decider decider) {
+        this.turn = turn;
+        this.exchange = exchange;
+        this.membership = membership;
+        this.slots = slots;
+        this.leases = leases;
+        this.decider = decider;
+    }
+
+    void read(Slot slot) {
+        slot.busy = true;
+        toRead.add(slot);
+    }
+
+    void write(Slot slot) {
+        slot.busy = true;
+        toWrite.add(slot);
+    }
+
+    boolean hasUnsentWrites() {
+        return !toWrite.isEmpty();
+    }
+
+    void flush() {
+        while (!toWrite.isEmpty() && writesInFlight < WINDOW) {
+            sendWrites();
+        }
+        while (!toRead.isEmpty() && readsInFlight < WINDOW) {
+            sendReads();
+        }
+    }
+
+    private void sendReads() {
+        List<Slot> batch = new ArrayList<>();
+        List<Key.Partition> keys = new ArrayList<>();
+        while (!toRead.isEmpty() && batch.size() < Request.Read.MOST_KEYS) {
+            Slot slot = toRead.remove();
+            slot.unsure = false;
+            batch.add(slot);
+            keys.add(new Key.Partition(slot.partition));
+        }
+        readsInFlight++;
+        exchange.send(new Request.Read(keys), reply -> {
+            readsInFlight--;
+            for (int i = 0; i < batch.size(); i++) {
+                Slot slot = idle(batch.get(i));
+                if (reply instanceof Reply.Values values) {
+                    saw(slot, values.get(keys.get(i)));
+                } else {
+                    slot.unsure = true;
+                }
+            }
+        });
+    }
+
+    /** A read can end a lease, but never starts one. */
+    private void saw(Slot slot, @Nullable Stored<PartitionRecord> seen) {
+        Stored<PartitionRecord> known = slot.record;
+        if (seen == null) {
+            if (!slot.missing) {
+                turn.emit(
+                        new Effect.Problem("the record of partition " + slot.partition + " is missing from the store"));
+            }
+            slot.missing = true;
+            slot.record = null;
+            leases.lose(slot, Ending.LAPSED, "its record is missing from the store");
+        } else if (known != null && seen.isOlderThan(known)) {
+            slot.unsure = true;
+        } else if (known == null || known.isOlderThan(seen)) {
+            // The version has moved, so no earlier write of this agent can still land.
+            PartitionRecord record = seen.value();
+            slot.record = seen;
+            slot.missing = false;
+            slot.mayNameMe = record.names(membership.self());
+            boolean sameLease = slot.author != null
+                    && record.token() == slot.author.claimed().token();
+            if (sameLease && slot.position != null && slot.position.text().equals(record.checkpoint())) {
+                acknowledge(slot, slot.position);
+            }
+            if (!sameLease || !slot.mayNameMe) {
+                leases.lose(slot, Ending.LAPSED, "its record was changed by someone else");
+            }
+        }
+    }
+
+    private void sendWrites() {
+        List<Sent> batch = new ArrayList<>();
+        for (int bytes = 0; !toWrite.isEmpty() && batch.size() < MOST_WRITES && bytes < MOST_WRITE_BYTES; ) {
+            Slot slot = toWrite.remove();
+            Change change = decider.changeFor(slot);
+            if (change == null) {
+                idle(slot);
+                turn.wakeBy(turn.now());
+                continue;
+            }
+            slot.mayNameMe |= change.claimUnder() != null;
+            batch.add(new Sent(slot, requireNonNull(slot.record), change, slot.position, slot.status));
+            String checkpoint = change.value().checkpoint();
+            bytes += RECORD_BYTES + (checkpoint == null ? 0 : 3 * checkpoint.length());
+        }
+        if (batch.isEmpty()) {
+            return;
+        }
+        List<Op> ops = opsFor(batch);
+        writesInFlight++;
+        exchange.send(new Request.Write(ops), reply -> {
+            writesInFlight--;
+            if (reply instanceof Reply.Rejected rejected) {
+                Key<?> culprit = ops.get(rejected.index()).key();
+                bellsWork &= !(culprit instanceof Key.Bell);
+                if (culprit instanceof Key.OfMember) {
+                    membership.renewNow();
+                }
+            }
+            for (Sent sent : batch) {
+                Slot slot = idle(sent.slot());
+                if (reply instanceof Reply.Written written) {
+                    wrote(sent, written.atMillis());
+                } else {
+                    // One read finds every conflict in the batch, and the others are written again.
+                    slot.unsure = true;
+                }
+            }
+        });
+    }
+
+    private List<Op> opsFor(List<Sent> batch) {
+        List<Op> ops = new ArrayList<>(batch.size() + 2);
+        Set<Key.Bell> bells = new LinkedHashSet<>();
+        boolean claims = false;
+        for (Sent sent : batch) {
+            ops.add(new Op.Update<>(
+                    new Key.Partition(sent.slot().partition),
+                    sent.change().value(),
+                    sent.basis().version()));
+            claims |= sent.change().claimUnder() != null;
+            if (bellsWork && sent.change().wake() != null) {
+                bells.add(Key.Bell.of(sent.change().wake()));
+            }
+        }
+        if (claims) {
+            // Tokens cannot grow once a group has no members, which makes the floor left by its deletion exact.
+            ops.add(new Op.Check(new Key.OfMember(requireNonNull(membership.self())), Op.ANY_VERSION));
+        }
+        bells.forEach(bell -> ops.add(Op.touch(bell)));
+        return ops;
+    }
+
+    private void wrote(Sent sent, long atMillis) {
+        Slot slot = sent.slot();
+        PartitionRecord value = sent.change().value();
+        slot.record = sent.basis().next(value, atMillis);
+        slot.mayNameMe = value.names(membership.self());
+        if (sent.position() != null) {
+            acknowledge(slot, sent.position());
+        }
+        if (Objects.equals(slot.status, sent.status())) {
+            slot.status = null;
+        }
+        Tenure tenure = sent.change().claimUnder();
+        if (value.owner() == null) {
+            leases.dismiss(slot);
+        } else if (tenure != null && tenure.isValidAt(turn.now()) && decider.wants(slot)) {
+            // The only place where a lease starts: an acknowledged claim, with no lapse since it was sent.
+            leases.start(slot, value, tenure);
+        }
+    }
+
+    private void acknowledge(Slot slot, Slot.Position stored) {
+        if (slot.author != null) {
+            turn.emit(new Effect.Acknowledge(slot.author, stored.ticket(), stored.text()));
+        }
+        if (stored.equals(slot.position)) {
+            slot.position = null;
+        }
+    }
+
+    private Slot idle(Slot slot) {
+        slot.busy = false;
+        slots.touch(slot);
+        return slot;
+    }
+}
