@@ -1,0 +1,82 @@
+package dev.leasehold.it.support;
+
+import static java.util.stream.Collectors.joining;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One or three stock ZooKeeper servers on 127.0.0.1, each in its own JVM. */
+public final class ZooKeeperEnsemble implements AutoCloseable {
+    private final List<ZooKeeperServer> servers = new ArrayList<>();
+    private final List<Relay> links = new ArrayList<>();
+
+    private ZooKeeperEnsemble(int size, List<String> jvmOptions, Duration linkDelay) {
+        List<Integer> quorumPorts =
+                Stream.generate(Programs::freePort).limit(size).toList();
+        List<Integer> electionPorts =
+                Stream.generate(Programs::freePort).limit(size).toList();
+        for (int self = 0; self < size; self++) {
+            List<String> settings = new ArrayList<>();
+            for (int peer = 0; size > 1 && peer < size; peer++) {
+                String address = "127.0.0.1:" + quorumPorts.get(peer);
+                if (peer != self && !linkDelay.isZero()) {
+                    Relay link = new Relay(address);
+                    link.delay(linkDelay);
+                    links.add(link);
+                    address = link.address();
+                }
+                settings.add("server." + (peer + 1) + "=" + address + ":" + electionPorts.get(peer));
+            }
+            servers.add(new ZooKeeperServer(self + 1, settings, jvmOptions));
+        }
+    }
+
+    /** Starts small servers, for tests, and waits until all of them serve. */
+    public static ZooKeeperEnsemble start(int size) {
+        return start(size, Programs.smallJvm(256), Duration.ZERO);
+    }
+
+    /** As {@link #start(int)}; {@code linkDelay} is added each way between the leader and its followers. */
+    public static ZooKeeperEnsemble start(int size, List<String> jvmOptions, Duration linkDelay) {
+        ZooKeeperEnsemble ensemble = new ZooKeeperEnsemble(size, jvmOptions, linkDelay);
+        ensemble.servers.parallelStream().forEach(ZooKeeperServer::start);
+        ensemble.awaitServing();
+        return ensemble;
+    }
+
+    public List<ZooKeeperServer> servers() {
+        return List.copyOf(servers);
+    }
+
+    public String connectString() {
+        return servers.stream().map(ZooKeeperServer::address).collect(joining(","));
+    }
+
+    /** Waits until a server leads, or stands alone, and returns it. */
+    public ZooKeeperServer leader() {
+        return await().atMost(Duration.ofMinutes(2))
+                .until(
+                        () -> servers.stream()
+                                .filter(server ->
+                                        !server.mode().orElse("follower").equals("follower"))
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
+    }
+
+    /** Waits until every server serves clients. */
+    public void awaitServing() {
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> servers.stream().allMatch(server -> server.mode().isPresent()));
+    }
+
+    @Override
+    public void close() {
+        servers.forEach(ZooKeeperServer::close);
+        links.forEach(Relay::close);
+    }
+}
