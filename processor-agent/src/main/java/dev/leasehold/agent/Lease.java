@@ -1,5 +1,6 @@
 package dev.leasehold.agent;
 
+import dev.leasehold.core.model.WorkStatus;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -44,6 +45,12 @@ public interface Lease {
      * @throws IllegalArgumentException if the position is longer than 4 KiB in UTF-8
      */
     CompletableFuture<Void> checkpoint(String position);
+
+    /**
+     * Tells operators how the work is going; {@code group describe} shows it. Each change costs a write unless it
+     * travels with a checkpoint, so report only now and then.
+     */
+    void report(WorkStatus status);
 
     /**
      * Gives the partition up in an orderly way, as in a planned move, and returns at once. It goes to another agent if

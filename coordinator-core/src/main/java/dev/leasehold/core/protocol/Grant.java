@@ -38,7 +38,8 @@ public final class Grant {
         stopping = true;
     }
 
-    void end() {
+    /** Makes the lease invalid for good. Only the machine calls this, unless the machine itself has broken down. */
+    public void end() {
         ended = true;
     }
 

@@ -1,0 +1,49 @@
+package dev.leasehold.admin;
+
+import dev.leasehold.core.model.Cause;
+import dev.leasehold.core.model.Ending;
+import dev.leasehold.core.model.PartitionRecord;
+import dev.leasehold.core.plan.Member;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Says in words why a partition is where it is. Most partitions share their reason, so each text is kept once. */
+final class Reasons {
+    private final Map<String, String> texts = new HashMap<>();
+
+    String of(PartitionRecord record, boolean owned, @Nullable Member target, Cause cause) {
+        return texts.computeIfAbsent(compose(record, owned, target, cause), text -> text);
+    }
+
+    private static String compose(PartitionRecord record, boolean owned, @Nullable Member target, Cause cause) {
+        PartitionRecord.Owner named = record.owner();
+        if (named != null && !owned) {
+            return "its owner " + named.id() + " has stopped renewing";
+        }
+        if (target == null) {
+            return (owned ? "being released because " : "unowned because ") + cause.phrase();
+        }
+        if (target.presence() != Member.Presence.PRESENT) {
+            return "kept for the return of " + target.id();
+        }
+        if (!record.names(target.incarnation())) {
+            return "moving to " + target.id() + " because " + cause.phrase();
+        }
+        if (record.previous() == null) {
+            return "claimed by its first owner";
+        }
+        String ending = switch (record.ending()) {
+            case LAPSED -> "its lease lapsed";
+            case TIMED_OUT -> "its work outlasted the handoff timeout";
+            case ABANDONED -> "it was evicted";
+            case RELEASED, NONE -> "it released the partition";
+        };
+        if (record.previous().equals(target.id())) {
+            return "regained by " + target.id() + " after " + ending;
+        }
+        String moved =
+                "moved from " + record.previous() + " because " + record.cause().phrase();
+        return record.ending() == Ending.RELEASED ? moved : moved + " (" + ending + ")";
+    }
+}

@@ -1,0 +1,136 @@
+package dev.leasehold.admin.internal;
+
+import com.google.common.collect.Lists;
+import dev.leasehold.core.model.GroupHeader;
+import dev.leasehold.core.model.LeaseholdException;
+import dev.leasehold.core.model.MemberState;
+import dev.leasehold.core.model.PartitionRecord;
+import dev.leasehold.core.model.PartitionSet;
+import dev.leasehold.core.plan.HistoryEntry;
+import dev.leasehold.core.plan.Plan;
+import dev.leasehold.core.plan.Planner;
+import dev.leasehold.core.store.GroupRef;
+import dev.leasehold.core.store.Key;
+import dev.leasehold.core.store.Op;
+import dev.leasehold.core.store.Reply;
+import dev.leasehold.core.store.Request;
+import dev.leasehold.core.store.Stored;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/** A group that was found ready, and the calls that every operation on it is made of. */
+public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> header) {
+    private static final int RECORDS_PER_TRANSACTION = 500;
+
+    public static OpenGroup of(StoreCalls calls, String name, Stored<GroupHeader> header) {
+        return new OpenGroup(calls, new GroupRef(name, header.value().generation()), header);
+    }
+
+    public Stored<Plan> plan() {
+        Stored<Plan> plan = calls.read(ref, Key.PLAN);
+        if (plan == null) {
+            throw new LeaseholdException(
+                    LeaseholdException.Kind.NOT_FOUND,
+                    "group \"" + ref.name() + "\" has no plan; it was deleted or damaged");
+        }
+        return plan;
+    }
+
+    /** Oldest first. */
+    public Map<Key.OfMember, Stored<MemberState>> members() {
+        return calls.call(ref, new Request.ListFolder(Key.Folder.MEMBERS, false)) instanceof Reply.Listing listing
+                ? calls.readAll(ref, Lists.transform(listing.incarnations(), Key.OfMember::new))
+                : Map.of();
+    }
+
+    public Map<Key.Partition, Stored<PartitionRecord>> records(PartitionSet partitions) {
+        return calls.readAll(
+                ref, partitions.stream().mapToObj(Key.Partition::new).toList());
+    }
+
+    /**
+     * The time on the store's own clock, which is the one that stamps renewals. A client that may not write cannot
+     * learn it, and has only its own.
+     */
+    public long nowMillis() {
+        try {
+            if (calls.call(ref, Request.Write.of(Op.touch(new Key.Clock()))) instanceof Reply.Written written) {
+                return written.atMillis();
+            }
+        } catch (LeaseholdException e) {
+            if (e.kind() != LeaseholdException.Kind.DENIED) {
+                throw e;
+            }
+        }
+        return System.currentTimeMillis();
+    }
+
+    /** Creates the records of those of the partitions that have none, so that it can be run again after a failure. */
+    public void createRecords(PartitionSet partitions, IntFunction<PartitionRecord> content) {
+        calls.call(ref, new Request.Prepare(partitions.end()));
+        for (PartitionSet missing = partitions; !missing.isEmpty(); missing = missingOf(missing)) {
+            List<List<Integer>> batches =
+                    Lists.partition(missing.stream().boxed().toList(), RECORDS_PER_TRANSACTION);
+            List<Reply> rejections = new ArrayList<>();
+            calls.callAll(ref, Lists.transform(batches, batch -> creation(batch, content)), reply -> {
+                if (reply instanceof Reply.Rejected rejected) {
+                    if (rejected.why() != Reply.Rejected.Why.EXISTS) {
+                        throw new LeaseholdException(
+                                LeaseholdException.Kind.CONFLICT,
+                                "group \"" + ref.name() + "\" was changed meanwhile; try again");
+                    }
+                    rejections.add(rejected);
+                }
+            });
+            if (rejections.isEmpty()) {
+                return;
+            }
+        }
+    }
+
+    private Request creation(List<Integer> partitions, IntFunction<PartitionRecord> content) {
+        List<Op> ops = new ArrayList<>();
+        ops.add(new Op.Check(Key.HEADER, header.version()));
+        partitions.forEach(number -> ops.add(new Op.Create<>(new Key.Partition(number), content.apply(number))));
+        return new Request.Write(ops);
+    }
+
+    private PartitionSet missingOf(PartitionSet partitions) {
+        return partitions.minus(PartitionSet.of(records(partitions).keySet().stream()
+                .mapToInt(Key.Partition::number)
+                .toArray()));
+    }
+
+    /**
+     * Changes the plan, with its history entry, by compare-and-set. The function may be called again with a newer plan,
+     * which may already hold its change; it refuses by throwing.
+     *
+     * @return the plan before and after; they are the same if there was nothing to change
+     */
+    public Replanned replan(Function<Plan, Planner.Input> change, HistoryEntry.Note reason, String actor) {
+        for (boolean trim = true; ; ) {
+            Stored<Plan> basis = plan();
+            Plan next = Planner.plan(basis.value(), change.apply(basis.value()));
+            if (next.sameAs(basis.value())) {
+                return new Replanned(basis.value(), basis.value());
+            }
+            HistoryEntry entry = HistoryEntry.of(basis.value(), next, actor, List.of(reason), Set.of());
+            Reply reply = calls.call(ref, Request.Write.replan(basis, next, entry, trim));
+            if (reply instanceof Reply.Written) {
+                return new Replanned(basis.value(), next);
+            }
+            trim = !Request.Write.lacksOldestEntry(reply);
+            if (reply instanceof Reply.Rejected rejected && rejected.index() == 1) {
+                throw new LeaseholdException(
+                        LeaseholdException.Kind.UNREADABLE, "the history of group \"" + ref.name() + "\" is damaged");
+            }
+        }
+    }
+
+    /** The outcome of {@link #replan}. */
+    public record Replanned(Plan before, Plan after) {}
+}

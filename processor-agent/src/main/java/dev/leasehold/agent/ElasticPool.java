@@ -1,0 +1,87 @@
+package dev.leasehold.agent;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Runs users' code on one thread while it is quick, and on more while it blocks. So ten thousand quick callbacks cost
+ * one thread, and a slow one holds the others up for a few milliseconds only. The agent's loop supervises it.
+ */
+final class ElasticPool implements Executor {
+    private static final long CHECK_NANOS = 2_000_000;
+    /** A thread that starts fewer tasks than this between two checks is being held up. */
+    private static final int QUICK_TASKS_PER_CHECK = 4;
+
+    private final Inbox inbox;
+    private final ThreadPoolExecutor threads;
+    private final AtomicInteger running = new AtomicInteger();
+    private final AtomicInteger started = new AtomicInteger();
+    private volatile long checkAt = Long.MAX_VALUE;
+
+    @SuppressWarnings("ErroneousThreadPoolConstructorChecker") // It grows by its core size.
+    ElasticPool(String name, Inbox inbox) {
+        this.inbox = inbox;
+        threads = new ThreadPoolExecutor(
+                1,
+                Integer.MAX_VALUE,
+                5,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                task -> new UserThread(inbox, name, task),
+                // What comes after the end has nobody left to hold up.
+                (task, pool) -> new UserThread(inbox, name, task).start());
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        threads.execute(() -> {
+            started.incrementAndGet();
+            running.incrementAndGet();
+            try {
+                task.run();
+            } finally {
+                running.decrementAndGet();
+                // Waking once for a run of tasks lets their releases share a transaction.
+                if (threads.getQueue().isEmpty()) {
+                    inbox.wake();
+                }
+            }
+        });
+        if (checkAt == Long.MAX_VALUE) {
+            inbox.wake();
+        }
+    }
+
+    /** Adds threads if all are held up while tasks wait; returns when to be called again. */
+    long supervise(long now) {
+        if (threads.getQueue().isEmpty()) {
+            checkAt = Long.MAX_VALUE;
+            if (threads.getCorePoolSize() > 1) {
+                threads.setCorePoolSize(1);
+            }
+            // A task queued since the first look saw a check pending, and woke nobody.
+            return threads.getQueue().isEmpty() ? Long.MAX_VALUE : now;
+        }
+        if (checkAt == Long.MAX_VALUE || now >= checkAt) {
+            int size = threads.getPoolSize();
+            boolean heldUp = started.getAndSet(0) < QUICK_TASKS_PER_CHECK * size && running.get() >= size;
+            if (heldUp && checkAt != Long.MAX_VALUE) {
+                // Starting threads takes the loop's time, so only so many at once.
+                threads.setCorePoolSize(size + Math.min(size, 32));
+            }
+            checkAt = now + CHECK_NANOS;
+        }
+        return checkAt;
+    }
+
+    /** Lets the tasks that are queued run, and waits a little for them. */
+    void shutDown(Duration wait) {
+        threads.shutdown();
+        boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(threads, wait);
+    }
+}
