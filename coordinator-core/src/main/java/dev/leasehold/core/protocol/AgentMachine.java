@@ -1,7 +1,9 @@
 package dev.leasehold.core.protocol;
 
+import com.google.common.collect.Lists;
 import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.model.LeaseholdException;
+import dev.leasehold.core.plan.Member;
 import dev.leasehold.core.plan.Plan;
 import dev.leasehold.core.store.Key;
 import java.time.Duration;
@@ -153,6 +155,10 @@ public final class AgentMachine {
         followedAs = membership.self();
         int seat = plan.seatOf(followedAs);
         standsBy = seat >= 0 && plan.standsBy(plan.members().get(seat));
+        if (standsBy) {
+            // The older twin may be this agent's own, left by a join whose reply was lost.
+            membership.buryGhosts(Lists.transform(plan.living(), Member::incarnation));
+        }
         holdings.follow(plan);
         census.follow(plan);
         eviction.follow(plan);

@@ -16,7 +16,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings the plan's members in line with the store's.
@@ -40,14 +42,8 @@ final class Census {
     private int seat = -1;
     private boolean busy;
     private boolean watching;
-    private boolean suspicious;
-    private boolean evictedSomeone;
-    private boolean burst;
     private long listAt = Long.MIN_VALUE;
-
-    private List<Incarnation> lastListing = List.of();
-    private long quietSince;
-    private long differsSince = Turn.NEVER;
+    private @Nullable Turnover turnover;
 
     Census(
             Turn turn,
@@ -70,23 +66,26 @@ final class Census {
     }
 
     void follow(Plan plan) {
+        boolean wasSeated = seat >= 0;
         seat = Iterables.indexOf(plan.living(), member -> member.incarnation().equals(membership.self()));
-        differsSince = Turn.NEVER;
+        turnover = null;
         if (seat < 0) {
             listAt = busy ? listAt : turn.now();
-        } else if (isSenior() && !watching) {
-            suspect();
-        } else if (!suspicious) {
+            return;
+        }
+        if (!wasSeated) {
             listAt = Turn.NEVER;
-            inLine();
+        }
+        if (isSenior() && !watching) {
+            listInTurn();
         }
     }
 
     void departed(boolean evictedHere) {
-        suspect();
         if (evictedHere) {
-            evictedSomeone = true;
-            listAt = turn.now();
+            listBy(turn.now());
+        } else {
+            listInTurn();
         }
     }
 
@@ -94,7 +93,7 @@ final class Census {
     void invalidate() {
         watching = false;
         if (isSenior() || seat < 0) {
-            suspect();
+            listInTurn();
         }
     }
 
@@ -142,38 +141,46 @@ final class Census {
         plan.living().forEach(member -> planned.put(member.incarnation(), member));
         List<Incarnation> newcomers =
                 members.stream().filter(member -> !planned.containsKey(member)).toList();
+        profiles.keySet().retainAll(Set.copyOf(newcomers));
         if (newcomers.isEmpty() && members.size() == planned.size()) {
-            inLine();
+            turnover = null;
             return;
         }
-        if (!members.equals(lastListing)) {
-            lastListing = members;
-            quietSince = turn.now();
-        }
-        differsSince = Math.min(differsSince, turn.now());
-        burst |= newcomers.size() > 1 || newcomers.size() == members.size();
+        Turnover change = turnover == null ? new Turnover(turn.now()) : turnover;
+        turnover = change;
+        change.saw(members, newcomers.size(), turn.now());
+        profiles.put(self, config.profile());
 
         int rank = seat < 0 ? newcomers.indexOf(self) : seat + 1;
-        long quiet = burst ? quietNanos(plan) : 0;
-        long wait = evictedSomeone ? 0 : rank == 0 ? quiet : 2 * quiet + stepInNanos(rank);
-        long planAt = Math.min(quietSince, differsSince + config.leaseNanos()) + wait;
-        boolean due = turn.now() >= planAt;
-        if (!due) {
+        long quiet = change.quietNanos(plan);
+        long wait = planning.owesEviction() ? 0 : rank == 0 ? quiet : 2 * quiet + stepInNanos(rank);
+        long planAt = change.quietSince(config.leaseNanos()) + wait;
+        if (turn.now() < planAt) {
             listBy(rank == 0 ? Math.min(planAt, turn.now() + wait / 2) : planAt);
-        }
-        if (due || rank == 0) {
-            profiles.put(self, config.profile());
+            if (rank == 0) {
+                readProfiles(newcomers, () -> {});
+            }
+        } else if (mayReplace(plan)) {
             readProfiles(newcomers, () -> {
-                if (due) {
-                    propose(plan, members, planned);
+                if (mayReplace(plan)) {
+                    propose(members, planned);
                 }
             });
         }
     }
 
-    /** The more partitions a premature plan would move twice, and the longer a burst has run, the longer the wait. */
-    private long quietNanos(Plan plan) {
-        return Turn.millis(2) + 2_000L * plan.settings().records() + (quietSince - differsSince) / 4;
+    /**
+     * The members must have been listed after the plan was read, and from a server that had it, or a newer member
+     * could be planned away. If they were not, they are listed again.
+     */
+    private boolean mayReplace(Plan basis) {
+        Plan latest = planning.plan();
+        boolean renewing = membership.tenure() != null;
+        if (renewing && planning.isReady() && latest != null && latest.epoch() == basis.epoch()) {
+            return true;
+        }
+        listBy(turn.now() + (renewing ? Turn.millis(1) : STEP_IN));
+        return false;
     }
 
     private void readProfiles(List<Incarnation> newcomers, Runnable then) {
@@ -200,13 +207,7 @@ final class Census {
         });
     }
 
-    /** The members must have been listed after the plan was read, or a newer member could be planned away. */
-    private void propose(Plan basis, List<Incarnation> listing, Map<Incarnation, Member> planned) {
-        Plan latest = planning.plan();
-        if (!planning.isReady() || latest == null || latest.epoch() != basis.epoch() || membership.tenure() == null) {
-            listBy(turn.now() + Turn.millis(1));
-            return;
-        }
+    private void propose(List<Incarnation> listing, Map<Incarnation, Member> planned) {
         List<Member> members = new ArrayList<>();
         for (Incarnation member : listing) {
             Member known = planned.get(member);
@@ -218,24 +219,13 @@ final class Census {
         busy = true;
         planning.propose(members, stands -> {
             busy = false;
-            evictedSomeone &= !stands || listAt <= turn.now();
             if (!stands) {
                 listBy(turn.now());
             }
         });
     }
 
-    private void inLine() {
-        suspicious = listAt != Turn.NEVER;
-        evictedSomeone &= suspicious;
-        burst = false;
-        differsSince = Turn.NEVER;
-        lastListing = List.of();
-        profiles.clear();
-    }
-
-    private void suspect() {
-        suspicious = true;
+    private void listInTurn() {
         listBy(turn.now() + stepInNanos(Math.max(0, Math.min(seat, 4))));
     }
 

@@ -6,9 +6,12 @@ import dev.leasehold.core.store.Key;
 import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Stored;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Finds out whether an owner that the plan no longer lists can still hold a lease. */
 final class Departures {
@@ -44,8 +47,13 @@ final class Departures {
         inquiries.values().forEach(inquiry -> inquiry.wanted = true);
     }
 
-    void clear() {
-        inquiries.clear();
+    /** Forgets the owners that none of these slots' records name. */
+    void retainOwnersOf(Collection<Slot> slots) {
+        if (!inquiries.isEmpty()) {
+            Set<Incarnation> owners = new HashSet<>();
+            slots.forEach(slot -> owners.add(slot.owner()));
+            inquiries.keySet().retainAll(owners);
+        }
     }
 
     /** Returns whether an owner has just been proven gone. */

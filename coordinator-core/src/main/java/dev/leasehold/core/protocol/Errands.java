@@ -50,6 +50,10 @@ final class Errands {
         evicted.add(member);
     }
 
+    boolean owesEviction(Plan plan) {
+        return evicted.stream().anyMatch(plan::listsAsLiving);
+    }
+
     /** Delays run on this agent's own clock, from when it first saw the plan that started them. */
     void follow(Plan plan) {
         evicted.removeIf(member -> plan.seatOf(member) < 0);

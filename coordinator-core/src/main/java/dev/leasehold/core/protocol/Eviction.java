@@ -101,7 +101,11 @@ final class Eviction {
             return;
         }
         if (neighbours.keySet().stream().noneMatch(this::isQuiet)) {
-            sightings.keySet().retainAll(neighbours.keySet());
+            // The timers further along are needed until the neighbours prove alive, not only until they are replaced.
+            if (sightings.size() > neighbours.size()
+                    && neighbours.keySet().stream().allMatch(this::isRenewing)) {
+                sightings.keySet().retainAll(neighbours.keySet());
+            }
             return;
         }
         if (scansInFlight == 0 && turn.isDue(scanAt)) {
@@ -122,6 +126,11 @@ final class Eviction {
                 && turn.isDue(Math.max(sighting.since, membership.gapEndedAt()) + member.leaseNanos() / 2);
     }
 
+    private boolean isRenewing(Incarnation member) {
+        Sighting sighting = sightings.get(member);
+        return sighting != null && sighting.followsAnother && !isQuiet(member);
+    }
+
     /** Reads on along the ring, up to a few renewing members, so that after a mass death the timers run side by side. */
     private void scan() {
         Set<Incarnation> reach = new LinkedHashSet<>();
@@ -129,8 +138,7 @@ final class Eviction {
         for (int next = 0; next < ring.size() && renewing < NEIGHBOURS; next++) {
             Incarnation member = ring.get(next);
             reach.add(member);
-            Sighting sighting = sightings.get(member);
-            renewing += sighting != null && sighting.followsAnother && !isQuiet(member) ? 1 : 0;
+            renewing += isRenewing(member) ? 1 : 0;
         }
         sightings.keySet().retainAll(reach);
         scanAt = turn.now() + ring.get(0).leaseNanos() / 4;
@@ -141,10 +149,19 @@ final class Eviction {
             exchange.send(new Request.Read(keys), reply -> {
                 scansInFlight--;
                 if (reply instanceof Reply.Values values) {
-                    keys.forEach(key -> saw(key.incarnation(), values.get(key)));
+                    keys.forEach(key -> scanned(key.incarnation(), values.get(key)));
                 }
             });
         }
+    }
+
+    /** A renewal that only a scan reveals means that the watch on it was lost. */
+    private void scanned(Incarnation member, @Nullable Stored<MemberState> stored) {
+        Sighting earlier = sightings.get(member);
+        if (earlier != null && stored != null && earlier.version != stored.version()) {
+            changed(member);
+        }
+        saw(member, stored);
     }
 
     private void saw(Incarnation member, @Nullable Stored<MemberState> stored) {

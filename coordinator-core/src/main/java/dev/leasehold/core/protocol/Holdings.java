@@ -51,6 +51,7 @@ final class Holdings implements Records.Decider {
         PartitionSet mine = next.shareOf(membership.self());
         share = mine.size();
         asks.clear();
+        departures.retainOwnersOf(slots.all());
         departures.repeat();
         mine.stream().forEach(slots::open);
         for (Slot slot : slots.all()) {
@@ -120,9 +121,6 @@ final class Holdings implements Records.Decider {
         if (tenure != null) {
             cycles.advance(share, leases.held(), this::isClaimable);
         }
-        if (leases.held() >= share) {
-            departures.clear();
-        }
         departures.advance();
         asks.advance();
     }
@@ -184,20 +182,14 @@ final class Holdings implements Records.Decider {
 
     /** Nobody takes a partition from a live owner. */
     private boolean isClaimable(Slot slot) {
-        if (slot.record == null) {
-            return false;
-        }
-        PartitionRecord record = slot.record.value();
-        return record.owner() == null
-                || record.names(membership.self())
-                || departures.isGone(record.owner().incarnation());
+        Incarnation owner = slot.owner();
+        return slot.record != null && (owner == null || owner.equals(membership.self()) || departures.isGone(owner));
     }
 
     private void inquireAfterOwner(Slot slot) {
-        PartitionRecord.Owner owner =
-                slot.record == null ? null : slot.record.value().owner();
-        if (owner != null && !requireNonNull(plan).listsAsLiving(owner.incarnation())) {
-            departures.inquire(owner.incarnation(), slot.partition);
+        Incarnation owner = slot.owner();
+        if (owner != null && !requireNonNull(plan).listsAsLiving(owner)) {
+            departures.inquire(owner, slot.partition);
         }
     }
 

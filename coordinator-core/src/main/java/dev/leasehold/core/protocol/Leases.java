@@ -62,6 +62,9 @@ final class Leases {
             end(slot, grant, ending);
             turn.emit(new Effect.Lose(grant, reason));
             setOverdue(slot, ending == Ending.TIMED_OUT ? turn.now() + REST : turn.now() + handoffNanos);
+        } else if (slot.position != null) {
+            // The work had ended in good order, but its last position is dropped here: that is no release.
+            slot.ending = ending;
         }
         dismiss(slot);
     }

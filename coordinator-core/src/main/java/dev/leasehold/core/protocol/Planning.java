@@ -25,6 +25,10 @@ final class Planning {
 
     private @Nullable Stored<Plan> current;
     private boolean writing;
+
+    /** Whether the server last showed an older plan than this agent has seen. */
+    private boolean serverLags;
+
     private boolean trimHistory = true;
     private long pollAt = Turn.NEVER;
 
@@ -48,7 +52,12 @@ final class Planning {
 
     /** Whether a proposal made now has a chance. */
     boolean isReady() {
-        return current != null && watched.isCurrent() && !writing;
+        return current != null && watched.isCurrent() && !writing && !serverLags;
+    }
+
+    /** Whether the plan still lists a member that this agent evicted. */
+    boolean owesEviction() {
+        return current != null && errands.owesEviction(current.value());
     }
 
     /** Keeps the plan fresh. A slow poll of its version backs the watch up; returns whether it polled. */
@@ -62,7 +71,8 @@ final class Planning {
         }
         pollAt = turn.now() + config.leaseNanos();
         exchange.send(new Request.Peek(Key.PLAN), reply -> {
-            if (reply instanceof Reply.Version seen && (current == null || seen.version() != current.version())) {
+            if (reply instanceof Reply.Version seen
+                    && (current == null || serverLags || seen.version() != current.version())) {
                 watched.invalidate();
             }
         });
@@ -96,6 +106,7 @@ final class Planning {
     }
 
     private void adopt(@Nullable Stored<Plan> seen) {
+        serverLags = seen != null && current != null && seen.isOlderThan(current);
         if (seen == null) {
             turn.emit(new Effect.Problem("the group's plan is missing from the store"));
             current = null;

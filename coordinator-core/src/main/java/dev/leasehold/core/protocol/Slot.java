@@ -1,6 +1,7 @@
 package dev.leasehold.core.protocol;
 
 import dev.leasehold.core.model.Ending;
+import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.model.PartitionRecord;
 import dev.leasehold.core.model.WorkStatus;
 import dev.leasehold.core.store.Stored;
@@ -66,5 +67,12 @@ final class Slot {
 
     Slot(int partition) {
         this.partition = partition;
+    }
+
+    /** Whom the record names, as far as is known. */
+    @Nullable
+    Incarnation owner() {
+        PartitionRecord.Owner owner = record == null ? null : record.value().owner();
+        return owner == null ? null : owner.incarnation();
     }
 }
