@@ -42,11 +42,13 @@ final class Exchange {
     }
 
     void deliver(long id, Reply reply) {
+        if (!pending.isEmpty() && pending.keySet().iterator().next() == id) {
+            heardAt = turn.now();
+        }
         Pending request = pending.remove(id);
         if (request == null) {
             return;
         }
-        heardAt = turn.now();
         if (reply instanceof Reply.Failed failed) {
             // An operator may yet repair it, so the sender tries again, but not at once.
             onFailure.accept(failed.error());
@@ -88,7 +90,7 @@ final class Exchange {
                         : Math.min(giveUpAt(), postponed.element().until()));
     }
 
-    /** A server that still answers something is busy rather than gone, and gets longer. */
+    /** A server that is working its way through the queue is busy rather than gone, and gets longer. */
     private long giveUpAt() {
         if (pending.isEmpty()) {
             return Turn.NEVER;

@@ -108,10 +108,12 @@ final class World {
     void settleWithin(long limit) {
         long end = time.now() + limit;
         long stride = ms(1);
-        for (Optional<String> obstacle; (obstacle = Convergence.obstacle(this)).isPresent(); ) {
+        Optional<String> obstacle = Convergence.obstacle(this);
+        while (obstacle.isPresent()) {
             Promise.SELF_HEALING.require(time.now() < end, "after %s ms, %s", limit / ms(1), obstacle.get());
             time.runFor(Math.min(stride, end - time.now()));
             stride = Math.min(2 * stride, ms(200));
+            obstacle = Convergence.obstacle(this);
         }
     }
 
