@@ -1,0 +1,26 @@
+package dev.leasehold.bench;
+
+import dev.leasehold.bench.lease.LeaseSuite;
+import dev.leasehold.bench.rebalance.Schedule;
+import dev.leasehold.bench.suite.Options;
+import dev.leasehold.bench.suite.Suite;
+import java.util.List;
+
+/** Every suite, in the order of a run: those that decide a target come first. Add a new suite here. */
+final class Suites {
+    private static final List<Suite> ALL =
+            List.of(Schedule.REBALANCE, Schedule.SCALE, new LeaseSuite(), Schedule.SCENARIOS, Schedule.DEFAULTS);
+
+    private Suites() {}
+
+    static List<Suite> selected(Options options) {
+        if (!options.suites().isEmpty()) {
+            return options.suites().stream().map(Suites::named).toList();
+        }
+        return options.systems().isEmpty() || options.sizes().isEmpty() ? ALL : List.of(Schedule.CUSTOM);
+    }
+
+    static Suite named(String name) {
+        return name.equals(Schedule.CUSTOM.name()) ? Schedule.CUSTOM : Options.choose("suite", name, ALL, Suite::name);
+    }
+}

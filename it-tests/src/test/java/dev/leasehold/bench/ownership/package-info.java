@@ -1,0 +1,2 @@
+/** Judges a rebalance from the callbacks of its members alone, in the same way for every system. */
+package dev.leasehold.bench.ownership;
