@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** A connection whose requests can be held back, and delivered late. */
-public final class FrozenLink implements Store.Connector, Store {
+public class FrozenLink implements Store.Connector, Store {
     private record Held(GroupRef group, Request request, Consumer<Reply> onReply) {}
 
     private final Store.Connector real;
