@@ -1,0 +1,40 @@
+package dev.leasehold.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.leasehold.zookeeper.ZooKeeperOptions;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options that say where ZooKeeper is. */
+final class Connection {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(
+            names = "--connect",
+            paramLabel = "HOST:PORT",
+            defaultValue = "${env:LEASEHOLD_CONNECT}",
+            description = "The ZooKeeper servers, separated by commas. Default: LEASEHOLD_CONNECT.")
+    @Nullable
+    String address;
+
+    @Option(
+            names = "--root",
+            paramLabel = "PATH",
+            defaultValue = "${env:LEASEHOLD_ROOT}",
+            description = "The node that holds the groups. Default: LEASEHOLD_ROOT, or /leasehold.")
+    @Nullable
+    String root;
+
+    ZooKeeperOptions options() {
+        if (address == null) {
+            throw new ParameterException(
+                    command.commandLine(), "Say where ZooKeeper is, with --connect HOST:PORT or LEASEHOLD_CONNECT");
+        }
+        return ZooKeeperOptions.at(address).withRoot(requireNonNullElse(root, ZooKeeperOptions.DEFAULT_ROOT));
+    }
+}

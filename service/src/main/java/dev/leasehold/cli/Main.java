@@ -1,0 +1,67 @@
+package dev.leasehold.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The {@code leasehold} command. It exits with 0 on success, 1 on failure and 2 on wrong usage. */
+@Command(
+        name = "leasehold",
+        description = "Shares partitions among the instances of an application, with leases in ZooKeeper.",
+        synopsisSubcommandLabel = "COMMAND")
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(JoinCommand.class, GroupCommand.class);
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        Stop.exitWith(() -> run(utf8(FileDescriptor.out), utf8(FileDescriptor.err), args));
+    }
+
+    /** Runs a command in this JVM, and returns its exit code. Interrupting the thread stops it as a signal would. */
+    public static int run(PrintWriter out, PrintWriter err, String... args) {
+        CommandLine line = new CommandLine(new Main());
+        commandsFor(args).forEach(line::addSubcommand);
+        try {
+            return line.setOut(out)
+                    .setErr(err)
+                    .setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .registerConverter(Duration.class, Durations::parse)
+                    .setParameterExceptionHandler((error, all) -> Failures.wrongUsage(error))
+                    .setExecutionExceptionHandler((error, command, parsed) -> Failures.failed(error, command))
+                    .execute(args);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    /** Only the one that is named, if one is: reading a command's annotations is much of the start-up time. */
+    private static List<Class<?>> commandsFor(String[] args) {
+        for (Class<?> command : COMMANDS) {
+            if (args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0])) {
+                return List.of(command);
+            }
+        }
+        return COMMANDS;
+    }
+
+    private static PrintWriter utf8(FileDescriptor stream) {
+        return new PrintWriter(new FileOutputStream(stream), false, UTF_8);
+    }
+}
