@@ -10,6 +10,7 @@ import dev.leasehold.it.support.KafkaBroker;
 import dev.leasehold.it.support.Programs;
 import dev.leasehold.it.support.Relay;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,6 +50,7 @@ final class KafkaCluster implements Cluster {
     KafkaCluster(KafkaSettings settings) throws IOException, ExecutionException, InterruptedException {
         this.settings = settings;
         broker = KafkaBroker.start(brokerSettings(), Options.JVM);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::removeBroker));
         admin = Admin.create(Map.of("bootstrap.servers", address));
         // Makes the broker create its offsets topic now, not during the first cold start.
         admin.listConsumerGroupOffsets("first").all().get();
@@ -90,11 +92,21 @@ final class KafkaCluster implements Cluster {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         admin.close();
         victimLine.close();
+        removeBroker();
+    }
+
+    private synchronized void removeBroker() {
         broker.close();
-        MoreFiles.deleteRecursively(logs, RecursiveDeleteOption.ALLOW_INSECURE);
+        try {
+            if (Files.exists(logs)) {
+                MoreFiles.deleteRecursively(logs, RecursiveDeleteOption.ALLOW_INSECURE);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static Path newDirectoryInMemory() throws IOException {

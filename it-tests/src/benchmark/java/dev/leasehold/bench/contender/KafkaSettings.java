@@ -46,14 +46,24 @@ record KafkaSettings(Map<String, String> broker, Map<String, String> consumer, D
 
     private static KafkaSettings tuned(Duration heartbeat, Map<String, String> protocol) {
         Map<String, String> broker = Map.of(
-                "group.initial.rebalance.delay.ms", "0",
-                "group.coordinator.append.linger.ms", "0",
-                "group.min.session.timeout.ms", "1000",
-                "group.consumer.assignment.interval.ms", "0",
-                "group.consumer.assignor.offload.enable", "false",
-                "group.consumer.heartbeat.interval.ms", String.valueOf(heartbeat.toMillis()),
-                "group.consumer.min.heartbeat.interval.ms", "1",
-                "group.consumer.min.session.timeout.ms", "1000");
+                "socket.listen.backlog.size",
+                "1024",
+                "group.initial.rebalance.delay.ms",
+                "0",
+                "group.coordinator.append.linger.ms",
+                "0",
+                "group.min.session.timeout.ms",
+                "1000",
+                "group.consumer.assignment.interval.ms",
+                "0",
+                "group.consumer.assignor.offload.enable",
+                "false",
+                "group.consumer.heartbeat.interval.ms",
+                String.valueOf(heartbeat.toMillis()),
+                "group.consumer.min.heartbeat.interval.ms",
+                "1",
+                "group.consumer.min.session.timeout.ms",
+                "1000");
         Map<String, String> consumer = new HashMap<>(protocol);
         consumer.putAll(Map.of(
                 "enable.auto.commit",
@@ -66,6 +76,10 @@ record KafkaSettings(Map<String, String> broker, Map<String, String> consumer, D
                 "fetch.max.wait.ms",
                 "10",
                 "reconnect.backoff.ms",
+                "5",
+                "reconnect.backoff.max.ms",
+                "5",
+                "retry.backoff.max.ms",
                 "5",
                 "retry.backoff.ms",
                 "5"));

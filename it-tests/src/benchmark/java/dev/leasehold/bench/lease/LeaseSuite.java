@@ -25,6 +25,8 @@ public final class LeaseSuite implements Suite {
     /** Short, so that a renewal held up behind checkpoints would show as a lapse. */
     private static final Duration LEASE = Duration.ofSeconds(1);
 
+    private record Rate(double perSecond, long failures) {}
+
     @Override
     public String name() {
         return "lease";
@@ -32,21 +34,28 @@ public final class LeaseSuite implements Suite {
 
     @Override
     public void measure(String part, Options options, Results results) throws Exception {
-        List<Lease> leases = new CopyOnWriteArrayList<>();
-        try (ZooKeeperEnsemble zooKeeper = ZooKeeperEnsemble.start(1, Options.JVM, Duration.ZERO);
-                SingleWrites baseline = new SingleWrites(zooKeeper.connectString(), PARTITIONS);
-                Agent agent = Agent.builder()
-                        .connect(zooKeeper.connectString())
-                        .group("leases")
-                        .initialPartitions(PARTITIONS)
-                        .leaseDuration(LEASE)
-                        .listener(leases::add)
-                        .build()) {
-            agent.start();
-            await().atMost(Duration.ofMinutes(1)).until(() -> leases.size() >= PARTITIONS);
-            List<Lease> held = List.copyOf(leases);
-            validity(held.get(0), results);
-            checkpoints(held, baseline, options.quick() ? 1 : 3, results);
+        int turns = options.quick() ? 1 : 3;
+        try (ZooKeeperEnsemble zooKeeper = ZooKeeperEnsemble.start(1, Options.JVM, Duration.ZERO)) {
+            Rate checkpoints;
+            long lapsed;
+            List<Lease> acquired = new CopyOnWriteArrayList<>();
+            try (Agent agent = Agent.builder()
+                    .connect(zooKeeper.connectString())
+                    .group("leases")
+                    .initialPartitions(PARTITIONS)
+                    .leaseDuration(LEASE)
+                    .listener(acquired::add)
+                    .build()) {
+                agent.start();
+                await().atMost(Duration.ofMinutes(1)).until(() -> acquired.size() >= PARTITIONS);
+                List<Lease> held = List.copyOf(acquired);
+                validity(held.get(0), results);
+                checkpoints = rate((partition, position) -> held.get(partition).checkpoint(position), turns);
+                lapsed = held.stream().filter(lease -> !lease.isValid()).count();
+            }
+            try (SingleWrites baseline = new SingleWrites(zooKeeper.connectString(), PARTITIONS)) {
+                compare(checkpoints, rate(baseline::write, turns), lapsed, results);
+            }
         }
     }
 
@@ -64,29 +73,26 @@ public final class LeaseSuite implements Suite {
                 cost.checkNanos() < 1.5 * cost.clockNanos() && cost.allocatedBytes() == 0));
     }
 
-    private static void checkpoints(List<Lease> leases, SingleWrites baseline, int turns, Results results)
-            throws InterruptedException {
-        List<Double> ours = new ArrayList<>();
-        List<Double> theirs = new ArrayList<>();
-        long failed = 0;
-        // The first turn warms up.
+    /** The median of so many turns, after one that warms up. */
+    private static Rate rate(WriteLoad.Writer writer, int turns) throws InterruptedException {
+        List<Double> rates = new ArrayList<>();
+        long failures = 0;
         for (int turn = 0; turn <= turns; turn++) {
-            WriteLoad checkpoints =
-                    new WriteLoad((partition, position) -> leases.get(partition).checkpoint(position));
-            ours.add(checkpoints.perSecond(PARTITIONS));
-            WriteLoad single = new WriteLoad(baseline::write);
-            theirs.add(single.perSecond(PARTITIONS));
-            failed += checkpoints.failures() + single.failures();
+            WriteLoad load = new WriteLoad(writer);
+            rates.add(load.perSecond(PARTITIONS));
+            failures += load.failures();
         }
-        double checkpointRate = Quantiles.median().compute(ours.subList(1, ours.size()));
-        double singleRate = Quantiles.median().compute(theirs.subList(1, theirs.size()));
-        long lapsed = leases.stream().filter(lease -> !lease.isValid()).count();
-        results.add(new Figure(TABLE, "Checkpoints over 1,000 partitions", checkpointRate, "per second"));
-        results.add(new Figure(TABLE, "Pipelined single ZooKeeper writes", singleRate, "per second"));
+        return new Rate(Quantiles.median().compute(rates.subList(1, rates.size())), failures);
+    }
+
+    private static void compare(Rate checkpoints, Rate single, long lapsed, Results results) {
+        double ratio = checkpoints.perSecond() / single.perSecond();
+        long failed = checkpoints.failures() + single.failures();
+        results.add(new Figure(TABLE, "Checkpoints over 1,000 partitions", checkpoints.perSecond(), "per second"));
+        results.add(new Figure(TABLE, "Pipelined single ZooKeeper writes", single.perSecond(), "per second"));
         results.add(new Verdict(
                 "Checkpoints: 3× as fast as pipelined single writes, and no lease lapses",
-                "%s×, %d leases lapsed, %d writes failed"
-                        .formatted(rounded(checkpointRate / singleRate), lapsed, failed),
-                checkpointRate >= 3 * singleRate && lapsed == 0 && failed == 0));
+                "%s×, %d leases lapsed, %d writes failed".formatted(rounded(ratio), lapsed, failed),
+                ratio >= 3 && lapsed == 0 && failed == 0));
     }
 }
