@@ -1,0 +1,172 @@
+package dev.leasehold.it.events;
+
+import java.util.ArrayList;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import dev.leasehold.source.Event;
+import dev.leasehold.source.Fetch;
+import java.util.List;
+import java.util.Map;
+import dev.leasehold.source.NewEvent;
+import dev.leasehold.source.Position;
+import dev.leasehold.source.postgres.PostgresOutbox;
+import dev.leasehold.it.support.PostgresServer;
+import java.sql.PreparedStatement;
+import java.util.Random;
+import dev.leasehold.source.Reader;
+import dev.leasehold.events.Router;
+import java.sql.SQLException;
+import dev.leasehold.source.Source;
+import dev.leasehold.source.Sources;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+class PostgresOutboxTest extends RetainingSourceContract {
+    @Override
+    Source open() {
+        return Sources.open(PostgresServer.shared().uri(), stream);
+    }
+
+    @Override
+    void deleteStream() throws SQLException {
+        try (Connection connection = PostgresServer.shared().connect()) {
+            execute(connection, "select leasehold_drop('" + stream + "')");
+        }
+    }
+
+    static void execute(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    private static Connection begin() throws SQLException {
+        Connection connection = PostgresServer.shared().connect();
+        connection.setAutoCommit(false);
+        return connection;
+    }
+
+    private void append(Connection connection, String value) throws SQLException {
+        ((PostgresOutbox) source).append(connection, "k", value.getBytes(UTF_8));
+    }
+
+    @Test
+    void rolledBackAppendsAreNeverDelivered() throws Exception {
+        source.create(1);
+        try (Connection connection = begin()) {
+            append(connection, "rolled back");
+            connection.rollback();
+            append(connection, "kept");
+            var savepoint = connection.setSavepoint();
+            append(connection, "undone");
+            connection.rollback(savepoint);
+            append(connection, "kept too");
+            connection.commit();
+        }
+        assertThat(readAll(0)).extracting(Event::text).containsExactly("kept", "kept too");
+    }
+
+    @Test
+    void e6RowThatCommitsAfterALaterOneIsStillDelivered() throws Exception {
+        source.create(1);
+        try (Connection slow = begin();
+                Connection quick = begin()) {
+            append(quick, "9");
+            append(slow, "10");
+            append(quick, "11");
+            quick.commit();
+            List<Event> first = readAll(0);
+            assertThat(first).extracting(Event::text).containsExactly("9", "11");
+            slow.commit();
+            assertThat(readToEnd(0, first.get(1).position())).extracting(Event::text).containsExactly("10");
+        }
+        assertThat(readAll(0)).as("a later group").extracting(Event::text).containsExactly("9", "11", "10");
+    }
+
+    @Test
+    void e7OrderFollowsTheAppendsNotTheTransactionIds() throws Exception {
+        source.create(1);
+        try (Connection x = begin();
+                Connection y = begin()) {
+            execute(x, "select pg_current_xact_id()");
+            execute(y, "select pg_advisory_xact_lock(17)");
+            append(y, "v1");
+            y.commit();
+            execute(x, "select pg_advisory_xact_lock(17)");
+            append(x, "v2");
+            x.commit();
+        }
+        assertThat(readAll(0)).extracting(Event::text).containsExactly("v1", "v2");
+    }
+
+    @Test
+    void e8OpenTransactionDoesNotHoldTheOutboxUp() throws Exception {
+        source.create(1);
+        try (Connection unrelated = begin()) {
+            execute(unrelated, "select pg_current_xact_id()");
+            for (int n = 1; n <= 5; n++) {
+                send(n, n);
+                assertThat(readAll(0)).hasSize(n);
+            }
+        }
+    }
+
+    @Test
+    void plainSqlRoutesKeysAsTheRouterDoes() throws Exception {
+        source.create(7);
+        Random random = new Random(5);
+        try (Connection connection = PostgresServer.shared().connect();
+                PreparedStatement append =
+                        connection.prepareStatement("select leasehold_append(?, ?, 'é', array['a', 'b'])")) {
+            for (int i = 0; i < 200; i++) {
+                append.setString(1, stream);
+                append.setString(2, new String(random.ints(i % 14, 1, 0x700).toArray(), 0, i % 14));
+                append.execute();
+            }
+        }
+        List<Event> events = new ArrayList<>();
+        for (int partition = 0; partition < 7; partition++) {
+            events.addAll(readAll(partition));
+        }
+        assertThat(events).hasSize(200).allSatisfy(event -> {
+            assertThat(event.partition()).isEqualTo(Router.partitionOf(event.key(), 7));
+            assertThat(event.text()).isEqualTo("é");
+            assertThat(event.headers()).isEqualTo(Map.of("a", "b"));
+        });
+    }
+
+    @Test
+    void rowsDeletedByHandAreAGap() throws Exception {
+        source.create(1);
+        router.send(List.of(NewEvent.of("k", "v"), NewEvent.of(stream, "v")));
+        Position start = source.bounds(0).start();
+        try (Connection connection = PostgresServer.shared().connect();
+                Reader reader = source.openReader()) {
+            execute(connection, "delete from leasehold_events where key = '" + stream + "'");
+            assertThat(((Fetch.Gap) firstFetch(reader, start)).description()).contains("were deleted");
+        }
+    }
+
+    @Test
+    void outboxGoesOnAfterADumpIsRestoredWhereTransactionIdsAreLower() throws Exception {
+        String uri = PostgresServer.shared().createDatabase("restored");
+        source.close();
+        source = Sources.open(uri, stream);
+        router = new Router(source);
+        try (Connection connection = DriverManager.getConnection(uri)) {
+            execute(connection, PostgresOutbox.ddl());
+            source.create(1);
+            send(1, 2);
+            Position second = source.bounds(0).end();
+            send(3, 3);
+            // What a restore leaves: the same rows, written anew, with ids from a cluster that was far ahead.
+            execute(connection, """
+                    update leasehold_events set tx = tx + 1000000;
+                    update leasehold_batches set upto_xmax = upto_xmax + 1000000, upto_running = '{}';
+                    update leasehold_schema set format = format""");
+            send(4, 4);
+            assertThat(readToEnd(0, second)).extracting(Event::text).containsExactly("v3", "v4");
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Sources and event processors against real Redis, PostgreSQL, Kafka and ZooKeeper. */
+package dev.leasehold.it.events;

@@ -1,0 +1,22 @@
+package dev.leasehold.source;
+
+import java.util.List;
+
+/** What a read found in one partition. */
+public sealed interface Fetch {
+    /** What an event is taken to cost in memory beyond its own bytes. */
+    int EVENT_OVERHEAD_BYTES = 256;
+
+    int partition();
+
+    /**
+     * Events in order. There may be none, if only the position has advanced.
+     *
+     * @param next where to read on; later than the last event if the store has entries that are not events
+     * @param bytes about how much memory the events take
+     */
+    record Batch(int partition, List<Event> events, Position next, long bytes) implements Fetch {}
+
+    /** What follows the position is gone, or the position belongs to another stream. */
+    record Gap(int partition, String description) implements Fetch {}
+}

@@ -1,0 +1,165 @@
+package dev.leasehold.source.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
+import dev.leasehold.source.Event;
+import dev.leasehold.source.Fetch;
+import dev.leasehold.source.Position;
+import dev.leasehold.source.Reader;
+import dev.leasehold.source.StoredEvent;
+import java.sql.Array;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Polls the outbox. NOTIFY would be prompter, but it makes all notifying transactions commit one at a time. */
+final class OutboxReader implements Reader {
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(100);
+
+    private static final String EVENTS = """
+            select w.n::int, e.key, e.value, e.headers, (date_part('epoch', e.appended_at) * 1000)::bigint
+              from unnest(?::int[], ?::bigint[]) with ordinality w (partition, end_offset, n),
+                   lateral (select * from leasehold_batches b
+                             where b.stream = ? and b.partition = w.partition and b.end_offset = w.end_offset limit 1) b,
+                   lateral leasehold_batch_events(b::leasehold_batches) e""";
+
+    private final PostgresOutbox source;
+    private final Database database;
+    private final Semaphore wakes = new Semaphore(0);
+    private long lastEventNanos = System.nanoTime();
+
+    /** A row of {@code leasehold_batches}, and its events as they are read. */
+    private record Span(int streamNumber, int partition, Position start, long end, List<StoredEvent> events) {}
+
+    OutboxReader(PostgresOutbox source, Database database) {
+        this.source = source;
+        this.database = database;
+    }
+
+    @Override
+    public List<Fetch> read(Map<Integer, Position> from, int eventsPerPartition, long maxBytes, Duration wait)
+            throws InterruptedException {
+        long began = System.nanoTime();
+        List<Span> spans = poll(from, eventsPerPartition, maxBytes);
+        if (spans.isEmpty()) {
+            pause(began, wait);
+            return List.of();
+        }
+        fill(spans);
+        lastEventNanos = System.nanoTime();
+        List<Fetch> fetches = new ArrayList<>();
+        spans.stream()
+                .collect(Collectors.groupingBy(Span::partition))
+                .forEach((partition, own) -> fetches.add(join(partition, requireNonNull(from.get(partition)), own)));
+        return fetches;
+    }
+
+    /** Longer the longer the stream has been quiet, and never shorter than the poll took. */
+    private void pause(long pollBeganNanos, Duration limit) throws InterruptedException {
+        long now = System.nanoTime();
+        long forQuiet = Math.min(SHORTEST_PAUSE.toNanos() + (now - lastEventNanos) / 8, LONGEST_PAUSE.toNanos());
+        if (wakes.tryAcquire(
+                Math.min(Math.max(forQuiet, now - pollBeganNanos), limit.toNanos()), TimeUnit.NANOSECONDS)) {
+            wakes.drainPermits();
+        }
+    }
+
+    private List<Span> poll(Map<Integer, Position> from, int eventsPerPartition, long maxBytes) {
+        List<Integer> partitions = new ArrayList<>(from.keySet());
+        Collections.rotate(partitions, ThreadLocalRandom.current().nextInt(partitions.size()));
+        return database.query(
+                "select * from leasehold_poll(?, ?, ?, ?, ?)",
+                row -> new Span(
+                        row.getInt(2),
+                        row.getInt(3),
+                        new Position(row.getLong(4), row.getString(1)),
+                        row.getLong(5),
+                        new ArrayList<>()),
+                database.stream,
+                Ints.toArray(partitions),
+                partitions.stream().map(from::get).mapToLong(Position::offset).toArray(),
+                eventsPerPartition,
+                maxBytes);
+    }
+
+    private void fill(List<Span> spans) {
+        database.query(
+                EVENTS,
+                row -> {
+                    Span span = spans.get(row.getInt(1) - 1);
+                    return span.events()
+                            .add(new StoredEvent(
+                                    span.partition(),
+                                    span.start()
+                                            .at(span.start().offset()
+                                                    + span.events().size()
+                                                    + 1),
+                                    row.getString(2),
+                                    row.getBytes(3),
+                                    headers(row.getArray(4)),
+                                    row.getLong(5)));
+                },
+                spans.stream().mapToInt(Span::partition).toArray(),
+                spans.stream().mapToLong(Span::end).toArray(),
+                spans.get(0).streamNumber());
+    }
+
+    /** The events after a position, as far as they are unbroken. */
+    private Fetch join(int partition, Position from, List<Span> spans) {
+        List<Event> events = new ArrayList<>();
+        Position next = from;
+        long bytes = 0;
+        for (Span span : spans) {
+            long start = span.start().offset();
+            boolean whole = span.events().size() == span.end() - start;
+            if (!whole || start > next.offset() || !span.start().streamId().equals(from.streamId())) {
+                break;
+            }
+            for (StoredEvent event : span.events()
+                    .subList((int) (next.offset() - start), span.events().size())) {
+                events.add(event);
+                bytes += event.bytes();
+            }
+            next = from.at(span.end());
+        }
+        if (!events.isEmpty()) {
+            return new Fetch.Batch(partition, events, next, bytes);
+        }
+        String deletedByHand = "rows among events " + (spans.get(0).start().offset() + 1) + " to "
+                + spans.get(0).end() + " were deleted from leasehold_events";
+        return new Fetch.Gap(partition, source.bounds(partition).gapAt(from).orElse(deletedByHand));
+    }
+
+    private static Map<String, String> headers(@Nullable Array stored) throws SQLException {
+        if (stored == null) {
+            return Map.of();
+        }
+        String[] namesAndValues = (String[]) stored.getArray();
+        Map<String, String> headers = new LinkedHashMap<>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            headers.put(namesAndValues[i], namesAndValues[i + 1]);
+        }
+        return Collections.unmodifiableMap(headers);
+    }
+
+    @Override
+    public void wake() {
+        wakes.release();
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}
