@@ -32,6 +32,13 @@
       <version>${slf4j.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only for KeyField. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.21.7</version>
+      <optional>true</optional>
+    </dependency>
     <!-- An application adds the client of each source that it uses. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>

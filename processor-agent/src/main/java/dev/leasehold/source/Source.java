@@ -2,6 +2,7 @@ package dev.leasehold.source;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,11 @@ public interface Source extends AutoCloseable {
     /** The complete position that follows the partition's first {@code offset} events. It must be within bounds. */
     default Position locate(int partition, long offset) {
         return bounds(partition).end().at(offset);
+    }
+
+    /** The position just before the partition's first event that is newer than a time, or else its end. */
+    default Position locate(int partition, Instant time) {
+        return Scan.toFirst(this, partition, event -> event.timestamp().isAfter(time));
     }
 
     /** Where one partition starts and ends. */

@@ -21,7 +21,7 @@ public record StoredEvent(
 
     /** About how much memory it takes. */
     public long bytes() {
-        long bytes = Fetch.EVENT_OVERHEAD_BYTES + value.length + (key == null ? 0 : key.length());
+        long bytes = (long) Fetch.EVENT_OVERHEAD_BYTES + value.length + (key == null ? 0 : key.length());
         if (!headers.isEmpty()) {
             for (Map.Entry<String, String> header : headers.entrySet()) {
                 bytes += 128 + header.getKey().length() + header.getValue().length();

@@ -1,37 +1,39 @@
 package dev.leasehold.it.events;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import dev.leasehold.source.Bounds;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.leasehold.source.Event;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import dev.leasehold.source.Fetch;
-import java.util.concurrent.Future;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.leasehold.source.Layout;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.leasehold.source.NewEvent;
-import dev.leasehold.source.Position;
-import dev.leasehold.source.Reader;
-import dev.leasehold.events.Router;
-import dev.leasehold.source.Source;
-import dev.leasehold.source.SourceException;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
+import com.google.common.collect.Maps;
+import dev.leasehold.events.Router;
+import dev.leasehold.source.Bounds;
+import dev.leasehold.source.Event;
+import dev.leasehold.source.Fetch;
+import dev.leasehold.source.Layout;
+import dev.leasehold.source.NewEvent;
+import dev.leasehold.source.Position;
+import dev.leasehold.source.Reader;
+import dev.leasehold.source.Source;
+import dev.leasehold.source.SourceException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 /** What every source must do. */
 abstract class SourceContract {
     final String stream = "s-" + UUID.randomUUID();
@@ -87,14 +89,17 @@ abstract class SourceContract {
         return await().pollInSameThread()
                 .pollInterval(Duration.ofMillis(1))
                 .atMost(Duration.ofSeconds(60))
-                .until(() -> reader.read(Map.of(0, from), 500, 1 << 20, Duration.ofMillis(200)), found -> !found.isEmpty())
+                .until(
+                        () -> reader.read(Map.of(0, from), 500, 1 << 20, Duration.ofMillis(200)),
+                        found -> !found.isEmpty())
                 .get(0);
     }
 
     @Test
     void missingStreamIsNamedAndNotCreatedBySending() {
         assertThatThrownBy(() -> router.send("k", "v"))
-                .isInstanceOfSatisfying(SourceException.class, e -> assertThat(e.inDoubt()).isFalse())
+                .isInstanceOfSatisfying(
+                        SourceException.class, e -> assertThat(e.inDoubt()).isFalse())
                 .hasMessageContainingAll(stream, "does not exist", "stream create");
         assertThatThrownBy(source::layout).hasMessageContaining("does not exist");
     }
@@ -130,7 +135,9 @@ abstract class SourceContract {
         assertThat(events.get(0).timestamp()).isBetween(before, Instant.now().plusSeconds(5));
         assertThat(events.get(1).value()).isEmpty();
         assertThat(events.get(1).headers()).isEmpty();
-        assertThat(events.get(1).id()).isEqualTo(readAll(0).get(1).id()).isNotEqualTo(events.get(2).id());
+        assertThat(events.get(1).id())
+                .isEqualTo(readAll(0).get(1).id())
+                .isNotEqualTo(events.get(2).id());
         assertThat(events.get(2).value()).hasSize(NewEvent.MAX_BYTES);
     }
 
@@ -139,14 +146,33 @@ abstract class SourceContract {
         source.create(1);
         send(1, 2500);
         List<Event> events = readAll(0);
-        assertThat(events).extracting(event -> event.position().offset())
+        assertThat(events)
+                .extracting(event -> event.position().offset())
                 .isEqualTo(LongStream.rangeClosed(1, 2500).boxed().toList());
 
         Position stored = Position.parse(events.get(1233).position().toString());
 
-        assertThat(readToEnd(0, stored)).hasSize(2500 - 1234).first().extracting(Event::text).isEqualTo("v1235");
+        assertThat(readToEnd(0, stored))
+                .hasSize(2500 - 1234)
+                .first()
+                .extracting(Event::text)
+                .isEqualTo("v1235");
         assertThat(source.locate(0, 1234)).isEqualTo(stored);
         assertThat(source.bounds(0).end()).isEqualTo(events.get(2499).position());
+    }
+
+    @Test
+    void locatesTheFirstEventAfterATime() throws Exception {
+        source.create(1);
+        send(1, 2);
+        Event second = readAll(0).get(1);
+        await().pollDelay(Duration.ofMillis(3))
+                .until(() -> Instant.now().isAfter(second.timestamp().plusMillis(2)));
+        send(3, 3);
+        assertThat(source.locate(0, second.timestamp())).isEqualTo(second.position());
+        assertThat(source.locate(0, Instant.EPOCH).offset()).isZero();
+        assertThat(source.locate(0, Instant.now().plusSeconds(60)))
+                .isEqualTo(source.bounds(0).end());
     }
 
     @Test
@@ -157,15 +183,19 @@ abstract class SourceContract {
         try (Reader reader = source.openReader()) {
             Position next = ((Fetch.Batch) firstFetch(reader, start)).next();
             send(2, 2);
-            assertThat(((Fetch.Batch) firstFetch(reader, next)).events()).extracting(Event::text).containsExactly("v2");
-            assertThat(((Fetch.Batch) firstFetch(reader, start)).events().get(0).text()).isEqualTo("v1");
+            assertThat(((Fetch.Batch) firstFetch(reader, next)).events())
+                    .extracting(Event::text)
+                    .containsExactly("v2");
+            assertThat(((Fetch.Batch) firstFetch(reader, start)).events().get(0).text())
+                    .isEqualTo("v1");
         }
     }
 
     @Test
     void concurrentProducersKeepEachKeyInOrderWhileItIsRead() throws Exception {
         source.create(4);
-        Map<Integer, Position> from = new HashMap<>(Maps.transformValues(source.bounds(List.of(0, 1, 2, 3)), Bounds::start));
+        Map<Integer, Position> from =
+                new HashMap<>(Maps.transformValues(source.bounds(List.of(0, 1, 2, 3)), Bounds::start));
         ExecutorService producers = Executors.newFixedThreadPool(4);
         List<Future<?>> sending = new ArrayList<>();
         for (int producer = 0; producer < 8; producer++) {
@@ -208,10 +238,11 @@ abstract class SourceContract {
         source.create(1);
         Position start = source.bounds(0).start();
         try (Reader reader = source.openReader()) {
-            CompletableFuture<Void> woken =
-                    CompletableFuture.runAsync(reader::wake, CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS));
+            CompletableFuture<Void> woken = CompletableFuture.runAsync(
+                    reader::wake, CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS));
             long began = System.nanoTime();
-            assertThat(reader.read(Map.of(0, start), 500, 1 << 20, Duration.ofSeconds(60))).isEmpty();
+            assertThat(reader.read(Map.of(0, start), 500, 1 << 20, Duration.ofSeconds(60)))
+                    .isEmpty();
             assertThat(Duration.ofNanos(System.nanoTime() - began)).isLessThan(Duration.ofSeconds(30));
             woken.get();
         }

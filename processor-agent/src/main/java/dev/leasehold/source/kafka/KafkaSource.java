@@ -21,6 +21,7 @@ import dev.leasehold.source.SourceException;
 import dev.leasehold.source.Sources;
 import dev.leasehold.source.Streams;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -174,6 +175,16 @@ public final class KafkaSource implements Source {
                             zero.at(answer(ends.partitionResult(partition)).offset())));
         }
         return bounds;
+    }
+
+    @Override
+    public Position locate(int partition, Instant time) {
+        Position end = bounds(partition).end();
+        TopicPartition named = new TopicPartition(topic, partition);
+        OffsetSpec newer = OffsetSpec.forTimestamp(Math.max(0, time.toEpochMilli() + 1));
+        long offset = answer(admin().listOffsets(Map.of(named, newer)).partitionResult(named))
+                .offset();
+        return offset < 0 ? end : end.at(Math.min(offset, end.offset()));
     }
 
     @Override

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.util.PSQLException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -126,8 +125,8 @@ final class Database implements AutoCloseable {
         if (NO_STREAM.contains(state)) {
             return Streams.missing(stream);
         }
-        var fromServer = cause instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
-        String reason = fromServer != null ? fromServer.getMessage() : cause.getMessage();
+        // Further lines say where in our SQL it happened.
+        String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
         boolean connectionLost = state.startsWith("08") || state.startsWith("57P");
         return new SourceException("PostgreSQL: " + reason, cause, connected && connectionLost);
     }

@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +30,8 @@ import redis.clients.jedis.params.XAddParams;
 /** Reads all partitions with one XREAD. It writes nothing per event: that is what makes it faster than XREADGROUP. */
 final class RedisReader implements Reader {
     private static final Logger LOG = LoggerFactory.getLogger(RedisReader.class);
+
+    private static final Pattern ENTRY_ID = Pattern.compile("\\d{1,19}-\\d{1,19}");
 
     private final RedisSource source;
     private final RedisStream redis;
@@ -58,6 +61,12 @@ final class RedisReader implements Reader {
 
     @Override
     public List<Fetch> read(Map<Integer, Position> from, int eventsPerPartition, long maxBytes, Duration wait) {
+        for (Map.Entry<Integer, Position> entry : from.entrySet()) {
+            // One position that Redis rejects would fail the read of every partition.
+            if (!ENTRY_ID.matcher(entry.getValue().cursor()).matches()) {
+                return List.of(new Fetch.Gap(entry.getKey(), entry.getValue() + " is not a position in Redis"));
+            }
+        }
         long affordable = maxBytes / bytesPerEvent / Math.min(busyPartitions, from.size());
         int count = (int) Math.max(1, Math.min(eventsPerPartition, affordable));
         List<Fetch.Batch> batches = xread(from, count, maxBytes, 0);

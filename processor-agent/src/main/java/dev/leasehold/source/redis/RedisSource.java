@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.leasehold.source.Bounds;
-import dev.leasehold.source.Fetch;
 import dev.leasehold.source.Generation;
 import dev.leasehold.source.Layout;
 import dev.leasehold.source.NewEvent;
@@ -14,12 +13,11 @@ import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
 import dev.leasehold.source.Retention;
 import dev.leasehold.source.Routed;
+import dev.leasehold.source.Scan;
 import dev.leasehold.source.Source;
-import dev.leasehold.source.SourceException;
 import dev.leasehold.source.Streams;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -148,18 +146,7 @@ public final class RedisSource implements Source {
     /** Redis cannot seek by count, so this reads the partition up to the offset. */
     @Override
     public Position locate(int partition, long offset) {
-        Position position = bounds(partition).start();
-        try (RedisReader reader = new RedisReader(this, redis)) {
-            while (position.offset() < offset) {
-                int wanted = (int) Math.min(10_000, offset - position.offset());
-                List<Fetch> found = reader.read(Map.of(partition, position), wanted, 8 << 20, Duration.ZERO);
-                if (found.isEmpty() || !(found.get(0) instanceof Fetch.Batch batch)) {
-                    throw new SourceException("partition " + partition + " has no event " + offset);
-                }
-                position = batch.next();
-            }
-        }
-        return position;
+        return Scan.toFirst(this, partition, event -> event.position().offset() > offset);
     }
 
     @Override

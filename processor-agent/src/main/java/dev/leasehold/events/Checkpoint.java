@@ -1,0 +1,34 @@
+package dev.leasehold.events;
+
+import dev.leasehold.source.Position;
+import java.util.Optional;
+
+/**
+ * What an event processor stores as a partition's checkpoint.
+ *
+ * @param copy whether it only echoes a position kept in the handler's database. One that is not a copy overrides the
+ *     database, which is how an operator's reset reaches a group that processes exactly once.
+ */
+public record Checkpoint(Position position, boolean copy) {
+    private static final String COPY = "/db";
+
+    public static Checkpoint parse(String text) {
+        boolean copy = text.endsWith(COPY);
+        return new Checkpoint(Position.parse(copy ? text.substring(0, text.length() - COPY.length()) : text), copy);
+    }
+
+    /** Empty for any other text, such as an operator's "earliest" that no owner has resolved yet. */
+    public static Optional<Checkpoint> whole(String text) {
+        try {
+            return Optional.of(parse(text))
+                    .filter(parsed -> !parsed.position().streamId().isEmpty());
+        } catch (IllegalArgumentException notAPosition) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return position + (copy ? COPY : "");
+    }
+}

@@ -1,0 +1,159 @@
+package dev.leasehold.events;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.leasehold.agent.Lease;
+import dev.leasehold.agent.LeaseListener;
+import dev.leasehold.source.Source;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Turns leases into event processing, with one reading thread, one monitor, one timer and a pool for handlers. */
+final class Engine implements LeaseListener, AutoCloseable {
+    private static final Duration TICK = Duration.ofMillis(50);
+
+    /** How long an interrupted handler may delay the partition's next lease in this process. */
+    private static final Duration LOST_GRACE = Duration.ofSeconds(5);
+
+    final Source source;
+    final String group;
+    final Options options;
+    final Prefetch prefetch;
+    final Map<Integer, PartitionWork> works = new ConcurrentHashMap<>();
+
+    /** Handed over since the monitor's last round. */
+    final Queue<PartitionWork> released = new ConcurrentLinkedQueue<>();
+
+    private final Function<PartitionContext, Sink> sinks;
+    private final Pump pump;
+    private final ThreadPoolExecutor handlers;
+    private final ScheduledThreadPoolExecutor timer;
+    private @Nullable Monitor monitor;
+
+    Engine(Source source, String group, Options options, Function<PartitionContext, Sink> sinks) {
+        this.source = source;
+        this.group = group;
+        this.options = options;
+        this.sinks = sinks;
+        this.prefetch = new Prefetch(options.prefetchBytes(), works::size, this::wakePump);
+        this.pump = new Pump(source, works, prefetch, options.batchSize());
+        var dropOnceClosed = new ThreadPoolExecutor.DiscardPolicy();
+        this.handlers = new ThreadPoolExecutor(
+                options.threads(),
+                options.threads(),
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                threads("handler-%d"),
+                dropOnceClosed);
+        this.timer = new ScheduledThreadPoolExecutor(1, threads("timer"), dropOnceClosed);
+    }
+
+    /**
+     * @param startsAtEnd says which partitions begin at their end if they have no checkpoint
+     * @param follow called now and then, to let the group follow the stream's partitions
+     */
+    synchronized void start(IntPredicate startsAtEnd, Runnable follow) {
+        pump.start(threads("reader"), startsAtEnd);
+        monitor = new Monitor(this, pump, follow, threads("monitor"));
+        var unused = timer.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void onAcquired(Lease lease) {
+        PartitionWork work = new PartitionWork(lease, this, sinks);
+        works.put(lease.partition(), work);
+        work.schedule();
+        if (work.isUnplaced()) {
+            pump.wake();
+        }
+    }
+
+    @Override
+    public void onReleasing(Lease lease) {
+        PartitionWork work = works.get(lease.partition());
+        if (work == null) {
+            return;
+        }
+        work.stop(false);
+        try {
+            while (!work.awaitEnd(TICK)) {
+                if (!lease.isValid()) {
+                    return;
+                }
+            }
+            work.progress.flush();
+            released.add(work);
+            works.remove(lease.partition());
+        } catch (InterruptedException handoffTimedOut) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void onLost(Lease lease) {
+        PartitionWork work = works.remove(lease.partition());
+        if (work == null) {
+            return;
+        }
+        work.stop(true);
+        try {
+            work.awaitEnd(LOST_GRACE);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    boolean isHandlerThread() {
+        return works.values().stream().anyMatch(work -> work.runsOn(Thread.currentThread()));
+    }
+
+    void execute(Runnable step) {
+        handlers.execute(step);
+    }
+
+    void later(Duration delay, Runnable action) {
+        var unused = timer.schedule(action, delay.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    String resetHint(Lease lease) {
+        return "To go on: leasehold checkpoint set " + group + " " + lease.name() + " --to earliest";
+    }
+
+    /** Call it once the agent has closed. */
+    @Override
+    public synchronized void close() {
+        timer.shutdownNow();
+        handlers.shutdownNow();
+        if (monitor != null) {
+            monitor.close();
+        }
+        pump.close();
+    }
+
+    private void wakePump() {
+        pump.wake();
+    }
+
+    private void tick() {
+        long now = System.nanoTime();
+        works.values().forEach(work -> work.progress.tick(now));
+    }
+
+    private ThreadFactory threads(String role) {
+        return new ThreadFactoryBuilder()
+                .setNameFormat("leasehold-" + group + "-" + role)
+                .setDaemon(true)
+                .build();
+    }
+}
