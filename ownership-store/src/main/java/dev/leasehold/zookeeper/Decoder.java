@@ -100,7 +100,8 @@ final class Decoder {
                 CAUSES[integer()],
                 optionalText(),
                 ENDINGS[integer()],
-                new WorkStatus(number() - 1, number() - 1, flag(), optionalText()));
+                new WorkStatus(number() - 1, number() - 1, flag(), optionalText()),
+                number());
     }
 
     private Plan plan() {

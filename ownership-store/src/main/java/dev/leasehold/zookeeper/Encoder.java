@@ -67,7 +67,8 @@ final class Encoder {
         number(status.lagEvents() + 1)
                 .number(status.lagMillis() + 1)
                 .flag(status.stalled())
-                .text(status.error());
+                .text(status.error())
+                .number(record.checkpointMillis());
     }
 
     private void plan(Plan plan) {

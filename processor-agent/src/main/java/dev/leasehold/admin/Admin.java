@@ -1,15 +1,15 @@
 package dev.leasehold.admin;
 
 import dev.leasehold.admin.internal.Catalog;
+import dev.leasehold.admin.internal.Names;
 import dev.leasehold.admin.internal.StoreCalls;
 import dev.leasehold.core.model.LeaseholdException;
-import dev.leasehold.core.model.Settings;
+import dev.leasehold.core.model.Limits;
 import dev.leasehold.core.store.Store;
 import dev.leasehold.zookeeper.ZooKeeperOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /**
@@ -24,6 +24,7 @@ public final class Admin implements AutoCloseable {
 
     private final Store store;
     private final Catalog catalog;
+    private final Names.Memory names = new Names.Memory();
 
     private Admin(Store store) {
         this.store = store;
@@ -64,7 +65,17 @@ public final class Admin implements AutoCloseable {
 
     /** Creates a group of partitions numbered from 0. It is an error if the group exists. */
     public void createGroup(String group, int partitions) {
-        catalog.create(group, Settings.numbered(partitions));
+        createGroup(group, GroupSpec.numbered(partitions));
+    }
+
+    /** Creates a group. It is an error if the group exists. */
+    public void createGroup(String group, GroupSpec spec) {
+        catalog.create(group, spec.toSettings());
+    }
+
+    /** The operations on one group and its history. Nothing is read until the handle is used. */
+    public GroupAdmin group(String group) {
+        return new GroupAdmin(catalog, names, Limits.checkGroupName(group));
     }
 
     /**
@@ -86,17 +97,7 @@ public final class Admin implements AutoCloseable {
      */
     public GroupDescription waitUntil(String group, Predicate<GroupDescription> condition, Duration timeout)
             throws InterruptedException {
-        long deadline = System.nanoTime() + timeout.toNanos();
-        for (long pause = 5_000_000; ; pause = Math.min(2 * pause, 200_000_000)) {
-            long started = System.nanoTime();
-            GroupDescription description = describe(group);
-            long now = System.nanoTime();
-            if (condition.test(description) || now - deadline >= 0) {
-                return description;
-            }
-            // At least as long as the look took, so that watching a large group does not hold its rebalance up.
-            TimeUnit.NANOSECONDS.sleep(Math.min(deadline - now, Math.max(pause, now - started)));
-        }
+        return Polling.until(() -> describe(group), condition, timeout);
     }
 
     @Override

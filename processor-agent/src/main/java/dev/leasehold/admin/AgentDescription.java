@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param owned how many partitions it holds
  * @param planned how many the plan gives it
  * @param renewedMillisAgo the time since its last renewal
+ * @param idleReason why it holds nothing, or null if it holds something
  */
 public record AgentDescription(
         String id,
@@ -20,7 +21,9 @@ public record AgentDescription(
         int tier,
         @Nullable String revision,
         long leaseMillis,
-        long renewedMillisAgo) {
+        long renewedMillisAgo,
+        boolean drained,
+        @Nullable String idleReason) {
 
     /** What a member is doing. */
     public enum State {

@@ -6,6 +6,7 @@ import dev.leasehold.core.model.Cause;
 import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.model.MemberState;
 import dev.leasehold.core.model.PartitionRecord;
+import dev.leasehold.core.model.Pin;
 import dev.leasehold.core.model.Profile;
 import dev.leasehold.core.model.WorkStatus;
 import dev.leasehold.core.plan.Member;
@@ -38,7 +39,7 @@ final class Describer {
         this.members = members;
         this.nowMillis = nowMillis;
         members.forEach((key, member) -> {
-            if (nowMillis - member.modifiedMillis() <= key.incarnation().leaseMillis()) {
+            if (OpenGroup.renews(key, member, nowMillis)) {
                 renewing.add(key.incarnation());
             }
         });
@@ -59,8 +60,21 @@ final class Describer {
                 .mapToObj(number -> partition(number, records.get(new Key.Partition(number))))
                 .toList();
         List<AgentDescription> agents = new ArrayList<>();
-        members.forEach((key, member) -> agents.add(agent(key.incarnation(), member)));
-        return new GroupDescription(name, state(agents), plan.epoch(), List.copyOf(agents), partitions);
+        Idleness idleness = new Idleness(plan, planned);
+        members.forEach((key, member) -> agents.add(agent(key.incarnation(), member, idleness)));
+        List<String> awaited = plan.members().stream()
+                .filter(member -> member.presence() == Member.Presence.AWAITED)
+                .map(Member::id)
+                .toList();
+        return new GroupDescription(
+                name,
+                state(agents),
+                plan.epoch(),
+                GroupSettings.of(plan.settings()),
+                plan.settling(),
+                awaited,
+                List.copyOf(agents),
+                partitions);
     }
 
     private GroupState state(List<AgentDescription> agents) {
@@ -93,6 +107,7 @@ final class Describer {
                 owner == null ? null : owner.incarnation(), target == null ? null : target.incarnation());
         degraded |= stored == null || (target == null && cause != Cause.PAUSED);
         WorkStatus status = record.status();
+        Pin pin = plan.settings().pins().get(number);
         return new PartitionDescription(
                 number,
                 record.name(),
@@ -105,18 +120,23 @@ final class Describer {
                 record.checkpoint(),
                 stored == null
                         ? "its record is missing from ZooKeeper"
-                        : reasons.of(record, owner != null, target, cause),
+                        : reasons.of(record, owner != null, target, cause, pin),
                 status.lagEvents() < 0 ? null : status.lagEvents(),
                 status.lagMillis() < 0 ? null : status.lagMillis() / 1000.0,
                 status.stalled(),
-                status.error());
+                status.error(),
+                plan.settings().paused().contains(number),
+                pin == null ? null : pin.agent(),
+                pin != null && pin.strict(),
+                stored == null || record.checkpoint() == null ? null : record.checkpointedAt(stored.modifiedMillis()));
     }
 
-    private AgentDescription agent(Incarnation incarnation, Stored<MemberState> stored) {
+    private AgentDescription agent(Incarnation incarnation, Stored<MemberState> stored, Idleness idleness) {
         Profile profile = stored.value().profile();
+        AgentDescription.State state = stateOf(incarnation);
         return new AgentDescription(
                 profile.id(),
-                stateOf(incarnation),
+                state,
                 owned.getOrDefault(incarnation, 0),
                 planned.getOrDefault(incarnation, 0),
                 Strings.emptyToNull(stored.value().address()),
@@ -125,7 +145,9 @@ final class Describer {
                 profile.tier(),
                 Strings.emptyToNull(profile.revision()),
                 incarnation.leaseMillis(),
-                Math.max(0, nowMillis - stored.modifiedMillis()));
+                Math.max(0, nowMillis - stored.modifiedMillis()),
+                plan.settings().drained().contains(profile.id()),
+                owned.containsKey(incarnation) ? null : idleness.of(incarnation, profile, state));
     }
 
     private AgentDescription.State stateOf(Incarnation incarnation) {

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param lagSeconds the age of the oldest of them
  * @param stalled whether its owner reports that the work cannot go on
  * @param error the last error that its owner reported
+ * @param pinStrict whether it stays unowned while the agent that it is pinned to cannot take it
+ * @param checkpointedAtMillis when the checkpoint last changed, since 1970 on ZooKeeper's clock
  */
 public record PartitionDescription(
         int partition,
@@ -26,4 +28,14 @@ public record PartitionDescription(
         @Nullable Long lagEvents,
         @Nullable Double lagSeconds,
         boolean stalled,
-        @Nullable String error) {}
+        @Nullable String error,
+        boolean paused,
+        @Nullable String pinnedTo,
+        boolean pinStrict,
+        @Nullable Long checkpointedAtMillis) {
+
+    /** What operations call it: its name, or else its number. */
+    public String label() {
+        return name == null ? String.valueOf(partition) : name;
+    }
+}

@@ -3,6 +3,7 @@ package dev.leasehold.admin;
 import dev.leasehold.core.model.Cause;
 import dev.leasehold.core.model.Ending;
 import dev.leasehold.core.model.PartitionRecord;
+import dev.leasehold.core.model.Pin;
 import dev.leasehold.core.plan.Member;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,8 +13,14 @@ import org.jspecify.annotations.Nullable;
 final class Reasons {
     private final Map<String, String> texts = new HashMap<>();
 
-    String of(PartitionRecord record, boolean owned, @Nullable Member target, Cause cause) {
-        return texts.computeIfAbsent(compose(record, owned, target, cause), text -> text);
+    String of(PartitionRecord record, boolean owned, @Nullable Member target, Cause cause, @Nullable Pin pin) {
+        String reason = compose(record, owned, target, cause);
+        if (pin != null && target != null) {
+            reason += target.id().equals(pin.agent())
+                    ? "; pinned there"
+                    : "; pinned to " + pin.agent() + ", which cannot take it now";
+        }
+        return texts.computeIfAbsent(reason, text -> text);
     }
 
     private static String compose(PartitionRecord record, boolean owned, @Nullable Member target, Cause cause) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.leasehold.admin.GroupSpec;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.Limits;
 import dev.leasehold.core.model.Profile;
@@ -134,7 +135,12 @@ public final class Agent implements AutoCloseable {
 
         /** Creates the group with so many partitions if it does not exist. An existing group keeps its own count. */
         public Builder initialPartitions(int count) {
-            initial = Settings.numbered(count);
+            return initialGroup(GroupSpec.numbered(count));
+        }
+
+        /** Creates the group like this if it does not exist: with named partitions, say, or a restart grace. */
+        public Builder initialGroup(GroupSpec spec) {
+            initial = spec.toSettings();
             return this;
         }
 

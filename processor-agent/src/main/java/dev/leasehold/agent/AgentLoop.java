@@ -197,7 +197,9 @@ final class AgentLoop implements Store.Observer {
 
     private void comparePartitions(Settings actual) {
         Settings asked = spec.initial();
-        if (asked != null && asked.records() != actual.active().size()) {
+        if (asked != null
+                && !(asked.named() && actual.named())
+                && asked.records() != actual.active().size()) {
             workload.problems()
                     .note("group " + spec.group() + " already exists with "
                             + actual.active().size() + " partitions; joining those, not the " + asked.records()

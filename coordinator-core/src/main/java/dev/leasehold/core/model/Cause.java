@@ -15,7 +15,9 @@ public enum Cause {
     NO_ROOM("every agent is at its maximum"),
     PAUSED("it is paused"),
     PIN_WAITING("it is pinned strictly to an agent that cannot take it"),
-    REMOVED("it was removed from the group");
+    REMOVED("it was removed from the group"),
+    BETTER_TIER("an agent of a better tier had room for it"),
+    SEALED("the group is sealed");
 
     private final String phrase;
 

@@ -20,6 +20,7 @@ public final class Limits {
     public static final int HISTORY_ENTRIES = 1_000;
     public static final Duration SHORTEST_LEASE = Duration.ofMillis(500);
     public static final Duration LONGEST_LEASE = Duration.ofHours(1);
+    public static final Duration LONGEST_DELAY = Duration.ofDays(1);
 
     private static final Pattern GROUP = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]*");
     private static final Pattern LABEL = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.:@+/=-]*");
@@ -41,6 +42,24 @@ public final class Limits {
     public static int checkPartitionCount(int count) {
         checkArgument(count >= 1 && count <= PARTITIONS, "a group has 1 to 100,000 partitions, not %s", count);
         return count;
+    }
+
+    /** Any Unicode text is a name; names are compared exactly. */
+    public static String checkPartitionName(String name) {
+        int characters = name.codePointCount(0, name.length());
+        checkArgument(characters > 0, "a partition name is empty");
+        checkArgument(
+                characters <= NAME_CHARACTERS, "a partition name has %s characters; the limit is 128", characters);
+        checkArgument(
+                name.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE),
+                "a partition name holds half a surrogate pair, which is not Unicode text");
+        return name;
+    }
+
+    /** Returns the delay in whole milliseconds, as it is stored. */
+    public static Duration checkDelay(String what, Duration delay) {
+        checkArgument(!delay.isNegative() && delay.compareTo(LONGEST_DELAY) <= 0, "the %s is from 0 to 24 hours", what);
+        return Duration.ofMillis(delay.toMillis());
     }
 
     public static String checkCheckpoint(String position) {

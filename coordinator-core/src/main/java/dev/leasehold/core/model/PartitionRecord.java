@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param cause why the plan sent the partition to its latest owner
  * @param previous the id of the last agent that owned it and no longer does
  * @param ending how that agent's lease ended
+ * @param checkpointMillis when the checkpoint was stored, on the store's clock; 0 if by the record's latest write
  */
 public record PartitionRecord(
         @Nullable String name,
@@ -20,7 +21,21 @@ public record PartitionRecord(
         Cause cause,
         @Nullable String previous,
         Ending ending,
-        WorkStatus status) {
+        WorkStatus status,
+        long checkpointMillis) {
+
+    /** A record whose checkpoint, if it has one, is new. */
+    public PartitionRecord(
+            @Nullable String name,
+            @Nullable Owner owner,
+            long token,
+            @Nullable String checkpoint,
+            Cause cause,
+            @Nullable String previous,
+            Ending ending,
+            WorkStatus status) {
+        this(name, owner, token, checkpoint, cause, previous, ending, status, 0);
+    }
 
     /** The agent that a record names. */
     public record Owner(Incarnation incarnation, String id) {}
@@ -43,6 +58,18 @@ public record PartitionRecord(
     /** The record under a new lease, whose token is one higher. */
     public PartitionRecord claimedBy(Owner claimer, Cause why) {
         return new PartitionRecord(name, claimer, token + 1, checkpoint, why, previous, ending, WorkStatus.UNKNOWN);
+    }
+
+    /** When the checkpoint was stored, given when this record was. */
+    public long checkpointedAt(long writtenMillis) {
+        return checkpointMillis == 0 ? writtenMillis : checkpointMillis;
+    }
+
+    /** This record in place of one written at that time. An unchanged checkpoint keeps its age, with no clock read. */
+    public PartitionRecord replacing(PartitionRecord earlier, long writtenMillis) {
+        long at =
+                checkpoint != null && checkpoint.equals(earlier.checkpoint) ? earlier.checkpointedAt(writtenMillis) : 0;
+        return new PartitionRecord(name, owner, token, checkpoint, cause, previous, ending, status, at);
     }
 
     public PartitionRecord withProgress(@Nullable String checkpoint, WorkStatus status) {

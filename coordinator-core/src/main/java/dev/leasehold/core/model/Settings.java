@@ -4,7 +4,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Maps;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
@@ -32,11 +34,20 @@ public record Settings(
         Duration settleDelay,
         Map<String, String> attributes) {
 
+    /** The attribute that names the stream which the group reads. */
+    public static final String STREAM = "stream";
+
+    /** The attribute whose presence keeps every partition unowned, because the group is moving elsewhere. */
+    public static final String SEALED = "sealed";
+
     public Settings {
         checkArgument(records <= Limits.PARTITIONS, "a group has at most 100,000 partitions, not %s", records);
         checkArgument(active.end() <= records, "partition %s has no record", active.end() - 1);
-        checkArgument(pins.size() <= Limits.PINS, "a group has at most 1,000 pins");
-        checkArgument(drained.size() <= Limits.AGENTS, "a group has at most 1,000 drained ids");
+        checkArgument(pins.size() <= Limits.PINS, "a group has at most 1,000 pins; unpin some first");
+        checkArgument(
+                drained.size() <= Limits.AGENTS, "a group has at most 1,000 drained ids; undrain those that are gone");
+        restartGrace = Limits.checkDelay("restart grace", restartGrace);
+        settleDelay = Limits.checkDelay("settle delay", settleDelay);
         pins = ImmutableSortedMap.copyOf(pins);
         drained = ImmutableSortedSet.copyOf(drained);
         attributes = ImmutableSortedMap.copyOf(attributes);
@@ -56,6 +67,20 @@ public record Settings(
         int needed = Math.max(records, active.end());
         return new Settings(
                 named, needed, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+    }
+
+    /** With at least so many records; the new ones are not active. */
+    public Settings withRecords(int count) {
+        int needed = Math.max(records, count);
+        return new Settings(
+                named, needed, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+    }
+
+    /** Without these partitions, and without the pauses and pins that would otherwise meet their return. */
+    public Settings without(PartitionSet removed) {
+        return withActive(active.minus(removed))
+                .withPaused(paused.minus(removed))
+                .withPins(Maps.filterKeys(pins, partition -> !removed.contains(partition)));
     }
 
     public Settings withPaused(PartitionSet paused) {
@@ -81,6 +106,16 @@ public record Settings(
     public Settings withDelays(Duration restartGrace, Duration settleDelay) {
         return new Settings(
                 named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+    }
+
+    public boolean sealed() {
+        return attributes.containsKey(SEALED);
+    }
+
+    public Settings withAttribute(String key, String value) {
+        Map<String, String> changed = new HashMap<>(attributes);
+        changed.put(key, value);
+        return withAttributes(changed);
     }
 
     public Settings withAttributes(Map<String, String> attributes) {

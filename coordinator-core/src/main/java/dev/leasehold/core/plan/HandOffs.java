@@ -16,10 +16,11 @@ import java.util.stream.Stream;
 final class HandOffs {
     private HandOffs() {}
 
-    static void apply(PartitionSet partitions, Placement placement, Seating seating, Quotas quotas) {
+    static void apply(PartitionSet partitions, Placement placement, Seating seating) {
         if (partitions.isEmpty()) {
             return;
         }
+        Quotas quotas = Quotas.fair(seating, placement);
         List<Deque<Integer>> spares = Stream.<Deque<Integer>>generate(ArrayDeque::new)
                 .limit(seating.size())
                 .toList();
@@ -34,11 +35,11 @@ final class HandOffs {
             if (from == Assignment.NOBODY) {
                 return;
             }
-            OptionalInt roomy = quotas.allows(from, placement.load(from) - 1)
+            OptionalInt roomy = placement.load(from) > quotas.floor(from)
                     ? others(from, seating)
                             .filter(to -> seating.profile(to).tier()
-                                    == seating.profile(from).tier())
-                            .filter(to -> quotas.allows(to, placement.load(to) + 1))
+                                    <= seating.profile(from).tier())
+                            .filter(to -> placement.load(to) < quotas.ceiling(to))
                             .findFirst()
                     : OptionalInt.empty();
             if (roomy.isPresent()) {

@@ -6,10 +6,14 @@ import dev.leasehold.core.model.Cause;
 import dev.leasehold.core.model.PartitionSet;
 import dev.leasehold.core.model.Settings;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The next assignment while it is being worked out: a seat and a cause for each partition. */
 final class Placement {
+    private static final Set<Cause> DISPLACED = EnumSet.of(Cause.REBALANCED, Cause.AGENT_GONE, Cause.DRAINED);
+
     private final Settings settings;
     private final Seating seating;
     private final int[] seats;
@@ -36,6 +40,9 @@ final class Placement {
         }
         PartitionSet.first(seats.length).minus(settings.active()).stream().forEach(p -> withhold(p, Cause.REMOVED));
         settings.paused().stream().filter(settings.active()::contains).forEach(p -> withhold(p, Cause.PAUSED));
+        if (settings.sealed()) {
+            settings.active().stream().forEach(p -> withhold(p, Cause.SEALED));
+        }
     }
 
     private void inherit(Plan previous, int run) {
@@ -70,11 +77,13 @@ final class Placement {
     /** A pin holds while its agent works and has room; a drain or a maximum outranks it. */
     void applyPins() {
         settings.pins().forEach((partition, pin) -> {
-            if (!settings.active().contains(partition) || settings.paused().contains(partition)) {
+            if (!settings.active().contains(partition) || settings.paused().contains(partition) || settings.sealed()) {
                 return;
             }
             int seat = seating.seatOf(pin.agent());
-            if (seating.works(seat) && pinned[seat] < seating.profile(seat).maxPartitions()) {
+            boolean keptForReturn = seating.isReserved(seat) && seats[partition] == seat;
+            if ((seating.works(seat) || keptForReturn)
+                    && pinned[seat] < seating.profile(seat).maxPartitions()) {
                 if (seats[partition] != seat) {
                     move(partition, seat, Cause.PINNED);
                 }
@@ -88,25 +97,37 @@ final class Placement {
 
     /** Takes each agent's surplus from its top, then deals out what is loose in order, which keeps runs long. */
     void reach(Quotas quotas) {
+        int[] formerTiers = new int[seats.length];
         for (int partition = seats.length - 1; partition >= 0; partition--) {
             int seat = seats[partition];
             if (seat != NOBODY && !fixed[partition] && loads[seat] > quotas.of(seat)) {
+                formerTiers[partition] = seating.profile(seat).tier();
                 move(partition, NOBODY, Cause.REBALANCED);
             }
         }
-        boolean anyWorks = IntStream.range(0, loads.length).anyMatch(seating::works);
+        // Where room is short, work that was running comes before work that was not.
+        deal(quotas, formerTiers, true);
+        deal(quotas, formerTiers, false);
+    }
+
+    private void deal(Quotas quotas, int[] formerTiers, boolean onlyDisplaced) {
+        Cause shortage = IntStream.range(0, loads.length).anyMatch(seating::works) ? Cause.NO_ROOM : Cause.NO_AGENT;
         int seat = 0;
         for (int partition = 0; partition < seats.length; partition++) {
-            if (seats[partition] != NOBODY || fixed[partition]) {
+            Cause cause = causes[partition];
+            if (seats[partition] != NOBODY || fixed[partition] || (onlyDisplaced && !DISPLACED.contains(cause))) {
                 continue;
             }
             while (seat < loads.length && loads[seat] >= quotas.of(seat)) {
                 seat++;
             }
-            if (seat < loads.length) {
-                move(partition, seat, causes[partition]);
+            if (seat == loads.length) {
+                causes[partition] = shortage;
             } else {
-                causes[partition] = anyWorks ? Cause.NO_ROOM : Cause.NO_AGENT;
+                move(
+                        partition,
+                        seat,
+                        seating.profile(seat).tier() < formerTiers[partition] ? Cause.BETTER_TIER : cause);
             }
         }
     }

@@ -47,14 +47,16 @@ public final class Planner {
     public static Plan plan(Plan previous, Input input) {
         Settings settings = input.settings();
         Seating seating = new Seating(previous, input);
-        boolean settling = !settings.settleDelay().isZero()
+        boolean unsettled = !settings.settleDelay().isZero()
                 && (!input.members().equals(previous.living()) || (previous.settling() && !input.settled()));
 
         Placement placement = new Placement(previous, settings, seating);
         placement.applyPins();
-        Quotas quotas = Quotas.of(seating, placement, settings.frozen() || settling);
-        placement.reach(quotas);
-        HandOffs.apply(input.handOffs(), placement, seating, quotas);
+        placement.reach(
+                settings.frozen() || unsettled ? Quotas.calm(seating, placement) : Quotas.fair(seating, placement));
+        HandOffs.apply(input.handOffs(), placement, seating);
+        // With nothing held back there is nothing to wait for.
+        boolean settling = unsettled && !Quotas.fair(seating, placement).areMet();
         return new Plan(previous.epoch() + 1, settings, seating.members(), settling, placement.toAssignment());
     }
 }

@@ -2,9 +2,12 @@ package dev.leasehold.core.plan;
 
 import dev.leasehold.core.model.Profile;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** How many partitions each seat should have, by tier, weight, maximum, pins and revision. */
 final class Quotas {
@@ -14,21 +17,44 @@ final class Quotas {
         this.shares = shares;
     }
 
-    /** With {@code calm}, nobody gives a partition up for fairness; only those without an agent are dealt out. */
-    static Quotas of(Seating seating, Placement placement, boolean calm) {
+    /** The fair quotas that are nearest to what the seats hold. */
+    static Quotas fair(Seating seating, Placement placement) {
+        if (IntStream.range(0, seating.size()).anyMatch(seating::isReserved)) {
+            // Leaving the absent out shifts the rounding for the others, which must not move what was fair with them.
+            Quotas withAbsent =
+                    divide(seating, placement, seat -> seating.works(seat) || seating.isReserved(seat), false);
+            if (withAbsent.areMet()) {
+                return withAbsent;
+            }
+        }
+        return divide(seating, placement, seating::works, false);
+    }
+
+    /** Quotas under which nobody gives a partition up for fairness; only those without an agent are dealt out. */
+    static Quotas calm(Seating seating, Placement placement) {
+        Quotas fair = fair(seating, placement);
+        boolean takesAway =
+                Arrays.stream(fair.shares).anyMatch(share -> share.quota < Math.min(share.held, share.most));
+        return takesAway ? divide(seating, placement, seating::works, true) : fair;
+    }
+
+    private static Quotas divide(Seating seating, Placement placement, IntPredicate takesPart, boolean calm) {
         Share[] shares = new Share[seating.size()];
         SortedMap<Integer, List<Share>> tiers = new TreeMap<>();
         int loose = placement.loose();
         for (int seat = 0; seat < shares.length; seat++) {
             Profile profile = seating.profile(seat);
-            shares[seat] = new Share(profile, placement.load(seat));
-            if (seating.works(seat)) {
+            Share share = new Share(profile, placement.load(seat));
+            shares[seat] = share;
+            if (takesPart.test(seat)) {
                 int pinned = placement.pinned(seat);
-                shares[seat].most = profile.maxPartitions();
-                shares[seat].least = calm ? Math.min(placement.load(seat), profile.maxPartitions()) : pinned;
-                loose -= shares[seat].least - pinned;
+                share.most = profile.maxPartitions();
+                share.least = calm ? Math.min(share.held, share.most) : pinned;
+                loose += (seating.works(seat) ? pinned : share.held) - share.least;
                 tiers.computeIfAbsent(profile.tier(), unused -> new ArrayList<>())
-                        .add(shares[seat]);
+                        .add(share);
+            } else {
+                share.fix(share.held);
             }
         }
         for (List<Share> tier : tiers.values()) {
@@ -49,7 +75,9 @@ final class Quotas {
     private static void divideTier(List<Share> tier, int total) {
         Share.divide(tier, total);
         String newest = tier.get(tier.size() - 1).profile.revision();
-        if (tier.stream().allMatch(share -> share.profile.revision().equals(newest))) {
+        if (tier.stream()
+                .allMatch(share ->
+                        share.quota <= share.held || share.profile.revision().equals(newest))) {
             return;
         }
         List<Share> capped = new ArrayList<>();
@@ -82,8 +110,18 @@ final class Quotas {
         return shares[seat].quota;
     }
 
-    /** Whether a fair plan could have the seat at this load. */
-    boolean allows(int seat, int load) {
-        return load >= shares[seat].floor && load <= shares[seat].ceiling;
+    /** Whether every seat holds its quota already. */
+    boolean areMet() {
+        return Arrays.stream(shares).allMatch(share -> share.quota == share.held);
+    }
+
+    /** The fewest that the seat has in any fair plan. */
+    int floor(int seat) {
+        return shares[seat].floor;
+    }
+
+    /** The most that the seat has in any fair plan. */
+    int ceiling(int seat) {
+        return shares[seat].ceiling;
     }
 }

@@ -4,6 +4,7 @@ import dev.leasehold.core.model.Limits;
 import dev.leasehold.core.model.Profile;
 import dev.leasehold.core.model.Settings;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ final class Seating {
     private final List<Member> members;
     private final Map<String, Integer> seatById = new HashMap<>();
     private final boolean[] working;
+    private final boolean[] reserved;
 
     Seating(Plan previous, Planner.Input input) {
         Settings settings = input.settings();
@@ -34,19 +36,26 @@ final class Seating {
                 working[seat] = !settings.drained().contains(member.id());
             }
         }
+        reserved = new boolean[members.size()];
         for (int seat = 0; grace && seat < working.length; seat++) {
-            seatById.putIfAbsent(members.get(seat).id(), seat);
+            String id = members.get(seat).id();
+            reserved[seat] = seatById.putIfAbsent(id, seat) == null
+                    && !settings.drained().contains(id);
         }
     }
 
-    /** Departed members that had a share, and whose id has not come back. */
+    /** Departed members that had a share when they left, and whose id has not come back. */
     private static List<Member> awaited(Plan previous, Planner.Input input) {
         Set<String> here = input.members().stream().map(Member::id).collect(Collectors.toSet());
         Assignment assignment = previous.assignment();
-        return IntStream.range(0, assignment.runs())
+        BitSet withShare = new BitSet();
+        IntStream.range(0, assignment.runs())
                 .map(assignment::seat)
                 .filter(seat -> seat != Assignment.NOBODY)
-                .distinct()
+                .forEach(withShare::set);
+        return IntStream.range(0, previous.members().size())
+                .filter(seat ->
+                        withShare.get(seat) || previous.members().get(seat).presence() == Member.Presence.AWAITED)
                 .mapToObj(previous.members()::get)
                 .filter(member ->
                         !here.contains(member.id()) && !input.expired().contains(member.incarnation()))
@@ -72,7 +81,12 @@ final class Seating {
         return seatById.getOrDefault(id, Assignment.NOBODY);
     }
 
-    /** Whether the seat may be given partitions. One that only waits out a restart grace keeps what it has. */
+    /** Whether the seat keeps its share through a restart grace, and neither gains nor loses for fairness. */
+    boolean isReserved(int seat) {
+        return seat != Assignment.NOBODY && reserved[seat];
+    }
+
+    /** Whether the seat may be given partitions. */
     boolean works(int seat) {
         return seat != Assignment.NOBODY && working[seat];
     }

@@ -165,7 +165,10 @@ final class Records {
                 continue;
             }
             slot.mayNameMe |= change.claimUnder() != null;
-            batch.add(new Sent(slot, requireNonNull(slot.record), change, slot.position, slot.status));
+            Stored<PartitionRecord> basis = requireNonNull(slot.record);
+            PartitionRecord dated = change.value().replacing(basis.value(), basis.modifiedMillis());
+            batch.add(new Sent(
+                    slot, basis, new Change(dated, change.claimUnder(), change.wake()), slot.position, slot.status));
             String checkpoint = change.value().checkpoint();
             bytes += RECORD_BYTES + (checkpoint == null ? 0 : 3 * checkpoint.length());
         }

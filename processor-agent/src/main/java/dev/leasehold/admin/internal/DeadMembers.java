@@ -20,8 +20,7 @@ final class DeadMembers {
         long now = group.nowMillis();
         Map<Key.OfMember, Stored<MemberState>> members = group.members();
         List<String> alive = members.entrySet().stream()
-                .filter(member -> now - member.getValue().modifiedMillis()
-                        <= member.getKey().incarnation().leaseMillis())
+                .filter(member -> OpenGroup.renews(member.getKey(), member.getValue(), now))
                 .map(member -> member.getValue().value().profile().id())
                 .toList();
         if (!alive.isEmpty()) {

@@ -19,12 +19,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /** A group that was found ready, and the calls that every operation on it is made of. */
 public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> header) {
     private static final int RECORDS_PER_TRANSACTION = 500;
+    private static final int RECORDS_IN_MEMORY = 32 * Request.Read.MOST_KEYS;
 
     public static OpenGroup of(StoreCalls calls, String name, Stored<GroupHeader> header) {
         return new OpenGroup(calls, new GroupRef(name, header.value().generation()), header);
@@ -47,9 +49,23 @@ public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> head
                 : Map.of();
     }
 
+    /** Whether the member has renewed within its lease duration, at this time on the store's clock. */
+    public static boolean renews(Key.OfMember key, Stored<MemberState> member, long nowMillis) {
+        return nowMillis - member.modifiedMillis() <= key.incarnation().leaseMillis();
+    }
+
     public Map<Key.Partition, Stored<PartitionRecord>> records(PartitionSet partitions) {
         return calls.readAll(
                 ref, partitions.stream().mapToObj(Key.Partition::new).toList());
+    }
+
+    /** As {@link #records}, without keeping them all in memory: a full group's checkpoints can fill 400 MiB. */
+    public void readRecords(PartitionSet partitions, BiConsumer<Integer, Stored<PartitionRecord>> reader) {
+        List<Key.Partition> keys =
+                partitions.stream().mapToObj(Key.Partition::new).toList();
+        for (List<Key.Partition> some : Lists.partition(keys, RECORDS_IN_MEMORY)) {
+            calls.readAll(ref, some).forEach((key, record) -> reader.accept(key.number(), record));
+        }
     }
 
     /**
@@ -112,21 +128,38 @@ public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> head
      * @return the plan before and after; they are the same if there was nothing to change
      */
     public Replanned replan(Function<Plan, Planner.Input> change, HistoryEntry.Note reason, String actor) {
-        for (boolean trim = true; ; ) {
+        while (true) {
             Stored<Plan> basis = plan();
             Plan next = Planner.plan(basis.value(), change.apply(basis.value()));
             if (next.sameAs(basis.value())) {
                 return new Replanned(basis.value(), basis.value());
             }
-            HistoryEntry entry = HistoryEntry.of(basis.value(), next, actor, List.of(reason), Set.of());
-            Reply reply = calls.call(ref, Request.Write.replan(basis, next, entry, trim));
-            if (reply instanceof Reply.Written) {
+            if (tryReplan(basis, next, reason, actor, List.of())) {
                 return new Replanned(basis.value(), next);
             }
-            trim = !Request.Write.lacksOldestEntry(reply);
-            if (reply instanceof Reply.Rejected rejected && rejected.index() == 1) {
+        }
+    }
+
+    /** Writes the plan, its history entry and the other steps in one transaction; false if any of them is out of date. */
+    public boolean tryReplan(Stored<Plan> basis, Plan next, HistoryEntry.Note reason, String actor, List<Op> also) {
+        HistoryEntry entry = HistoryEntry.of(basis.value(), next, actor, List.of(reason), Set.of());
+        Key.History place = new Key.History(next.epoch());
+        for (boolean trim = true; ; trim = false) {
+            List<Op> ops = new ArrayList<>(
+                    Request.Write.replan(basis, next, entry, trim).ops());
+            ops.addAll(also);
+            if (!(calls.call(ref, new Request.Write(ops)) instanceof Reply.Rejected rejected)) {
+                return true;
+            }
+            Key<?> culprit = ops.get(rejected.index()).key();
+            if (culprit.equals(place)) {
                 throw new LeaseholdException(
                         LeaseholdException.Kind.UNREADABLE, "the history of group \"" + ref.name() + "\" is damaged");
+            }
+            if (!(culprit instanceof Key.History)) {
+                // The rival may be this very write, if its first reply was lost. A handoff must not happen twice.
+                Stored<HistoryEntry> winner = calls.read(ref, place);
+                return winner != null && winner.value().equals(entry);
             }
         }
     }

@@ -1,0 +1,177 @@
+package dev.leasehold.admin;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.Lists;
+import dev.leasehold.admin.internal.Catalog;
+import dev.leasehold.admin.internal.Names;
+import dev.leasehold.admin.internal.OpenGroup;
+import dev.leasehold.core.model.Limits;
+import dev.leasehold.core.model.PartitionRecord;
+import dev.leasehold.core.model.PartitionSet;
+import dev.leasehold.core.model.Settings;
+import dev.leasehold.core.plan.HistoryEntry;
+import dev.leasehold.core.plan.Move;
+import dev.leasehold.core.plan.Plan;
+import dev.leasehold.core.plan.Planner;
+import dev.leasehold.core.store.Op;
+import dev.leasehold.core.store.Request;
+import dev.leasehold.core.store.Stored;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes one group and reads its history. Get one from {@link Admin#group}, whose notes on threads and exceptions
+ * apply here too.
+ *
+ * <pre>{@code
+ * GroupAdmin orders = admin.group("orders");
+ * List<PartitionMove> moves = orders.preview(Operation.drain("worker-1")).moves();
+ * orders.apply(Operation.drain("worker-1"), "deploy-script");
+ * boolean done = orders.awaitHandoffs(Duration.ofMinutes(1)) == 0;
+ * }</pre>
+ */
+public final class GroupAdmin {
+    private static final int NAMES_PER_TRANSACTION = 500;
+
+    private final Catalog catalog;
+    private final Names.Memory memory;
+    private final String name;
+
+    GroupAdmin(Catalog catalog, Names.Memory memory, String name) {
+        this.catalog = catalog;
+        this.memory = memory;
+        this.name = name;
+    }
+
+    /** What {@link #apply} would do now, refusals included. Writes nothing. */
+    public Outcome preview(Operation operation) {
+        OpenGroup group = catalog.open(name);
+        Plan plan = group.plan().value();
+        Draft draft = draft(group, plan, operation);
+        return outcome(group, plan, draft.next(), draft, true);
+    }
+
+    /**
+     * Changes the plan in one step, and returns before the agents have followed it.
+     *
+     * @param actor who asked for it, for the history
+     */
+    public Outcome apply(Operation operation, String actor) {
+        checkArgument(
+                !actor.isBlank() && actor.length() <= 2 * Limits.NAME_CHARACTERS,
+                "the actor's name has 1 to 256 characters");
+        OpenGroup group = catalog.open(name);
+        while (true) {
+            Stored<Plan> basis = group.plan();
+            Draft draft = draft(group, basis.value(), operation);
+            Plan next = draft.next();
+            Outcome outcome = outcome(group, basis.value(), next, draft, false);
+            if (!outcome.changed()) {
+                return outcome;
+            }
+            prepareRecords(group, basis.value().settings(), next.settings());
+            Naming.outwaitFormerOwners(draft.namings());
+            if (draft.namings().size() > NAMES_PER_TRANSACTION) {
+                reserve(group, basis, draft.namings(), actor);
+            } else if (group.tryReplan(basis, next, draft.note(), actor, writes(group, next, draft.namings()))) {
+                return outcome;
+            }
+        }
+    }
+
+    /**
+     * Waits until every partition is owned as planned, and every other one released. A share that is kept for an
+     * agent's return, and moves that a freeze or the settle delay holds back, are not waited for.
+     *
+     * @return how many partitions were still on their way when the time ran out; 0 on success
+     */
+    public int awaitHandoffs(Duration timeout) throws InterruptedException {
+        return Polling.until(new Handoffs(catalog.open(name))::remaining, remaining -> remaining == 0, timeout);
+    }
+
+    /** Changes of the plan with their reasons, newest first. */
+    public List<HistoryItem> history(HistoryQuery query) {
+        OpenGroup group = catalog.open(name);
+        Plan plan = group.plan().value();
+        return new HistoryReader(query, memory.of(group, plan.settings())).read(group, plan.epoch());
+    }
+
+    private Draft draft(OpenGroup group, Plan plan, Operation operation) {
+        Draft draft = new Draft(group, plan, memory.of(group, plan.settings()));
+        operation.edit(draft);
+        return draft;
+    }
+
+    /** No plan may give out a partition before its record exists. */
+    private static void prepareRecords(OpenGroup group, Settings before, Settings after) {
+        if (after.records() == before.records()) {
+            return;
+        }
+        if (after.named()) {
+            group.calls().call(group.ref(), new Request.Prepare(after.records()));
+        } else {
+            PartitionRecord fresh =
+                    PartitionRecord.fresh(null, group.header().value().tokenFloor());
+            group.createRecords(
+                    PartitionSet.first(after.records()).minus(PartitionSet.first(before.records())), number -> fresh);
+        }
+    }
+
+    /** Writes more names than fit in a transaction as removed ones, so that one later plan can add them all. */
+    private static void reserve(OpenGroup group, Stored<Plan> first, List<Naming> namings, String actor) {
+        Stored<Plan> basis = first;
+        for (List<Naming> some : Lists.partition(namings, NAMES_PER_TRANSACTION)) {
+            Plan plan = basis.value();
+            Plan next = Planner.plan(plan, Planner.Input.of(plan).with(Naming.noteIn(plan.settings(), some)));
+            HistoryEntry.Note note =
+                    new HistoryEntry.Note("reserve " + some.size() + " names", PartitionSet.EMPTY, List.of());
+            if (!group.tryReplan(basis, next, note, actor, writes(group, next, some))) {
+                return;
+            }
+            basis = basis.next(next, 0);
+        }
+    }
+
+    private static List<Op> writes(OpenGroup group, Plan next, List<Naming> namings) {
+        long floor = Math.max(group.header().value().tokenFloor(), Naming.tokenFloor(next.settings()));
+        return Lists.transform(namings, naming -> naming.toOp(floor));
+    }
+
+    private Outcome outcome(OpenGroup group, Plan before, Plan after, Draft draft, boolean dryRun) {
+        Names names = memory.of(group, before.settings());
+        Map<Integer, String> added = new HashMap<>();
+        draft.namings().forEach(naming -> added.put(naming.number(), naming.name()));
+        List<PartitionMove> moves = Move.between(before, after).stream()
+                .flatMap(move -> PartitionMove.each(
+                        move, number -> added.containsKey(number) ? added.get(number) : names.nameOf(number)))
+                .toList();
+        boolean changed = !after.sameAs(before);
+        return new Outcome(
+                draft.note().text(), dryRun, changed, (changed ? after : before).epoch(), moves, warning(after, draft));
+    }
+
+    private static @Nullable String warning(Plan plan, Draft draft) {
+        Settings settings = plan.settings();
+        int[] stranded = settings.active().minus(settings.paused()).stream()
+                .filter(number -> plan.targetOf(number) == null)
+                .toArray();
+        long forgotten = draft.namings().stream()
+                .filter(naming -> naming.forgotten() != null)
+                .count();
+        if (forgotten > 0) {
+            return "removed names that lose their checkpoints to make room: " + forgotten;
+        }
+        if (stranded.length > 0 && !plan.members().isEmpty()) {
+            return "partitions without an agent: " + stranded.length + ", the first because "
+                    + plan.causeOf(stranded[0]).phrase();
+        }
+        if (settings.frozen()) {
+            return "the group is frozen, so moves for fairness are held back";
+        }
+        return plan.settling() ? "moves for fairness are waiting for the settle delay" : null;
+    }
+}
