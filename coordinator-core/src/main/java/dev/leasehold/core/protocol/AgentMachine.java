@@ -113,18 +113,19 @@ public final class AgentMachine {
         }
         holdings.advance();
         membership.advance();
-        if (farewell == null) {
-            census.advance();
-            eviction.advance();
-            if (census.seat() == 0) {
-                sweeper.advance();
-            }
-        } else if (farewell.advance()) {
+        if (farewell != null && farewell.advance()) {
             membership.retire();
             holdings.checkTenure();
             halted = true;
             turn.emit(new Effect.Halt(fatal));
             return;
+        }
+        if (farewell == null || (farewell.lingers() && census.seat() >= 0)) {
+            census.advance();
+            eviction.advance();
+            if (census.seat() == 0) {
+                sweeper.advance();
+            }
         }
         runErrands();
         announcePhase();

@@ -123,7 +123,11 @@ final class Census {
     private void compare(List<Incarnation> listing) {
         Plan plan = planning.plan();
         Incarnation self = membership.self();
-        if (plan == null || self == null || !listing.contains(self)) {
+        if (plan == null || self == null) {
+            // Getting either leads to follow(), which lists again.
+            return;
+        }
+        if (!listing.contains(self)) {
             listBy(turn.now() + STEP_IN);
             return;
         }

@@ -1,5 +1,7 @@
 package dev.leasehold.core.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.plan.Member;
 import dev.leasehold.core.plan.Plan;
@@ -29,7 +31,6 @@ final class Farewell {
     private long giveUpAt = Turn.NEVER;
     private boolean retiring;
     private int proposalsLeft = MOST_PROPOSALS;
-    private boolean proposing;
 
     Farewell(Turn turn, Membership membership, Planning planning, Holdings holdings, Leases leases) {
         this.turn = turn;
@@ -38,6 +39,11 @@ final class Farewell {
         this.holdings = holdings;
         this.leases = leases;
         announceAt = turn.now() + ANNOUNCE_AFTER;
+    }
+
+    /** Whether the work is slow to end, so that the agent must go on doing a member's duties. */
+    boolean lingers() {
+        return !retiring && turn.now() >= announceAt;
     }
 
     /** Returns whether it is over. */
@@ -56,7 +62,7 @@ final class Farewell {
         } else if (turn.isDue(announceAt)) {
             announce();
         }
-        return (membership.hasRetired() && proposalsLeft == 0 && !proposing) || turn.isDue(giveUpAt);
+        return (membership.hasRetired() && !owesPlan() && !planning.isWriting()) || turn.isDue(giveUpAt);
     }
 
     private void announce() {
@@ -73,19 +79,18 @@ final class Farewell {
         }
     }
 
-    private void withdraw() {
+    /** Asked anew at each step, since another agent may be planning this one in just now. */
+    private boolean owesPlan() {
         Plan plan = planning.plan();
-        if (plan == null || departing == null) {
-            proposalsLeft = 0;
-        } else if (proposalsLeft > 0 && planning.isReady()) {
+        return proposalsLeft > 0 && plan != null && departing != null && plan.listsAsLiving(departing);
+    }
+
+    private void withdraw() {
+        if (owesPlan() && planning.isReady()) {
             proposalsLeft--;
-            proposing = true;
-            List<Member> others = plan.living();
+            List<Member> others = requireNonNull(planning.plan()).living();
             others.removeIf(member -> member.incarnation().equals(departing));
-            planning.propose(others, stands -> {
-                proposing = false;
-                proposalsLeft = stands ? 0 : proposalsLeft;
-            });
+            planning.propose(others, stands -> {});
         }
     }
 }

@@ -7,19 +7,22 @@ import dev.leasehold.core.model.Ending;
 import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.model.PartitionRecord;
 import dev.leasehold.core.model.PartitionSet;
+import dev.leasehold.core.model.Profile;
 import dev.leasehold.core.plan.Member;
 import dev.leasehold.core.plan.Plan;
 import dev.leasehold.core.store.Key;
 import dev.leasehold.core.strategy.LoadBalancingStrategy;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Makes what this agent owns follow the plan: decides, partition by partition, to claim, release or store. */
 final class Holdings implements Records.Decider {
     private final Turn turn;
     private final Membership membership;
-    private final String id;
+    private final Profile profile;
     private final Slots slots;
     private final Leases leases;
     private final Records records;
@@ -27,6 +30,9 @@ final class Holdings implements Records.Decider {
     private final Cycles cycles;
     private final Asks asks;
     private final Waiting waiting;
+
+    /** Claims that wait for a lease to end, because the agent is at its maximum. */
+    private final Set<Slot> crowdedOut = new LinkedHashSet<>();
 
     private @Nullable Plan plan;
     private @Nullable Tenure tenure;
@@ -38,7 +44,7 @@ final class Holdings implements Records.Decider {
         this.membership = membership;
         this.slots = slots;
         this.leases = leases;
-        id = config.profile().id();
+        profile = config.profile();
         records = new Records(turn, exchange, membership, slots, leases, this);
         departures = new Departures(turn, exchange);
         cycles = new Cycles(turn, slots);
@@ -112,6 +118,10 @@ final class Holdings implements Records.Decider {
         if (departures.conclude()) {
             slots.all().stream().filter(slot -> slot.lease == null).forEach(slots::touch);
         }
+        if (hasRoom()) {
+            crowdedOut.forEach(slots::touch);
+            crowdedOut.clear();
+        }
         slots.drain(this::consider);
         if (waiting.advance()) {
             departures.repeat();
@@ -136,6 +146,9 @@ final class Holdings implements Records.Decider {
         waiting.set(slot, slot.missing ? wanted || slot.mayNameMe : wanted && slot.picked && !claimable);
         if (slot.busy) {
             return;
+        }
+        if (claimable && !hasRoom()) {
+            crowdedOut.add(slot);
         }
         if (!slot.planned && !slot.mayNameMe && slot.work == null) {
             leases.dismiss(slot);
@@ -168,9 +181,11 @@ final class Holdings implements Records.Decider {
             return news ? new Records.Change(withProgress(slot, record), null, null) : null;
         }
         PartitionRecord vacated = record.vacated(record.names(self) ? slot.ending : Ending.ABANDONED);
-        if (slot.picked && slot.author == null && wants(slot) && isClaimable(slot) && tenure != null && self != null) {
+        boolean ready = slot.picked && slot.author == null && wants(slot) && isClaimable(slot);
+        if (ready && hasRoom() && tenure != null && self != null) {
             Cause cause = requireNonNull(plan).causeOf(slot.partition);
-            return new Records.Change(vacated.claimedBy(new PartitionRecord.Owner(self, id), cause), tenure, null);
+            return new Records.Change(
+                    vacated.claimedBy(new PartitionRecord.Owner(self, profile.id()), cause), tenure, null);
         }
         if (!slot.mayNameMe) {
             return null;
@@ -178,6 +193,11 @@ final class Holdings implements Records.Decider {
         // Also when a claim's fate is unknown: moving the version is what keeps it from landing later.
         Member target = slot.planned ? null : targetOf(slot);
         return new Records.Change(withProgress(slot, vacated), null, target == null ? null : target.incarnation());
+    }
+
+    /** The plan keeps a share within the maximum, but leases that it has taken away may still be ending. */
+    private boolean hasRoom() {
+        return leases.held() + records.claimsInFlight() < profile.maxPartitions();
     }
 
     /** Nobody takes a partition from a live owner. */

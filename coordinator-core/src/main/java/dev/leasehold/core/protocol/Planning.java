@@ -55,6 +55,10 @@ final class Planning {
         return current != null && watched.isCurrent() && !writing && !serverLags;
     }
 
+    boolean isWriting() {
+        return writing;
+    }
+
     /** Whether the plan still lists a member that this agent evicted. */
     boolean owesEviction() {
         return current != null && errands.owesEviction(current.value());

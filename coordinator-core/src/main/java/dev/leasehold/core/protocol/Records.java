@@ -67,6 +67,7 @@ final class Records {
     private final Queue<Slot> toWrite = new ArrayDeque<>();
     private int readsInFlight;
     private int writesInFlight;
+    private int claimsInFlight;
     private boolean bellsWork = true;
 
     Records(Turn turn, Exchange exchange, Membership membership, Slots slots, Leases leases, Decider decider) {
@@ -92,6 +93,10 @@ final class Records {
         return !toWrite.isEmpty();
     }
 
+    int claimsInFlight() {
+        return claimsInFlight;
+    }
+
     void flush() {
         while (!toWrite.isEmpty() && writesInFlight < WINDOW) {
             sendWrites();
@@ -107,6 +112,7 @@ final class Records {
         while (!toRead.isEmpty() && batch.size() < Request.Read.MOST_KEYS) {
             Slot slot = toRead.remove();
             slot.unsure = false;
+            slot.readAt = turn.now();
             batch.add(slot);
             keys.add(new Key.Partition(slot.partition));
         }
@@ -164,7 +170,10 @@ final class Records {
                 turn.wakeBy(turn.now());
                 continue;
             }
-            slot.mayNameMe |= change.claimUnder() != null;
+            if (change.claimUnder() != null) {
+                slot.mayNameMe = true;
+                claimsInFlight++;
+            }
             Stored<PartitionRecord> basis = requireNonNull(slot.record);
             PartitionRecord dated = change.value().replacing(basis.value(), basis.modifiedMillis());
             batch.add(new Sent(
@@ -188,6 +197,7 @@ final class Records {
             }
             for (Sent sent : batch) {
                 Slot slot = idle(sent.slot());
+                claimsInFlight -= sent.change().claimUnder() == null ? 0 : 1;
                 if (reply instanceof Reply.Written written) {
                     wrote(sent, written.atMillis());
                 } else {

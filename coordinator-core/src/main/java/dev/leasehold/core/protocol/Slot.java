@@ -30,6 +30,9 @@ final class Slot {
     /** Whether the record must be read before anything else is done. */
     boolean unsure = true;
 
+    /** When the latest read of the record was sent. */
+    long readAt;
+
     boolean missing;
 
     /** Set before a claim is sent; cleared only by a newer version that names someone else, or nobody. */

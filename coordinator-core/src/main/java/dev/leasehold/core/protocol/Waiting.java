@@ -19,6 +19,7 @@ final class Waiting {
     private final AgentConfig config;
     private final Set<Slot> waiting = new LinkedHashSet<>();
     private @Nullable Watched<Key.Mark> bell;
+    private long watchedAt;
     private boolean changed;
     private long pollInterval = FIRST_POLL;
     private long pollAt = Turn.NEVER;
@@ -32,7 +33,14 @@ final class Waiting {
     }
 
     void set(Slot slot, boolean waits) {
-        changed |= waits ? waiting.add(slot) : waiting.remove(slot);
+        if (!waits) {
+            changed |= waiting.remove(slot);
+        } else if (waiting.add(slot)) {
+            changed = true;
+            // Read before the present watch was set, it may have missed its ring. A paced agent's ring is yet to come.
+            slot.unsure |=
+                    bell != null && slot.readAt < watchedAt && !config.profile().paced();
+        }
     }
 
     /** The bell rang, or its watch cannot be trusted. */
@@ -60,6 +68,7 @@ final class Waiting {
         }
         // The watch is sent before the reads, so a release is either read or rung.
         boolean again = bell.refresh();
+        watchedAt = again ? turn.now() : watchedAt;
         if (turn.now() >= pollAt) {
             pollInterval = Math.min(2 * pollInterval, Math.min(SLOWEST_POLL, config.renewalIntervalNanos()));
             again = true;

@@ -21,7 +21,6 @@ import java.util.function.Consumer;
 /** One run, derived wholly from its seed: a group meets faults and changes, is healed, and must come to rest. */
 final class Chaos {
     private static final List<String> IDS = List.of("a", "b", "c", "d", "e");
-    private static final int MOST_PARTITIONS = 10;
     private static final int MOST_RUNNING = 5;
 
     final World world;
@@ -36,6 +35,7 @@ final class Chaos {
     private final boolean mixedLeases;
     private final boolean slowWork;
     private final double pacedShare;
+    private final int mostPartitions;
     private final List<Runnable> mishaps = new ArrayList<>();
 
     private long troubleEndsAt;
@@ -46,8 +46,11 @@ final class Chaos {
         unequal = time.chance(0.3);
         mixedLeases = time.chance(0.25);
         slowWork = time.chance(0.5);
-        pacedShare = time.oneOf(List.of(0.0, 0.0, 0.4, 1.0));
-        Settings settings = Settings.numbered(1 + time.below(MOST_PARTITIONS - 2));
+        // A few runs are large enough to fill batches and their window.
+        boolean large = time.chance(0.002);
+        mostPartitions = large ? 1_500 : 10;
+        pacedShare = large ? 0 : time.oneOf(List.of(0.0, 0.0, 0.4, 1.0));
+        Settings settings = Settings.numbered(1 + time.below(mostPartitions - 2));
         world = new World(time, time.chance(0.2) ? withDelays(settings) : settings, tracing);
     }
 
@@ -124,12 +127,13 @@ final class Chaos {
             spec.clockOrigin = time.between(0, seconds(1_000_000));
             spec.onFollower = time.chance(0.5);
             spec.checkpointInterval = time.chance(0.6) ? lease : 0;
-            spec.releaseChance = time.chance(0.2) ? 0.15 : 0;
+            spec.releaseChance = mostPartitions <= 10 && time.chance(0.2) ? 0.15 : 0;
             spec.windDown = () -> slowWork && !world.resting && time.chance(0.4)
                     ? time.between(0, time.chance(0.3) ? 3 * spec.handoffTimeout : ms(60))
                     : 0;
             if (time.chance(pacedShare)) {
-                spec.strategy = LoadBalancingStrategy.balanced(Duration.ofNanos(time.between(ms(1), lease / 4)));
+                Duration cycle = Duration.ofNanos(time.between(ms(1), lease / 4));
+                spec.strategy = time.chance(0.8) ? LoadBalancingStrategy.balanced(cycle) : view -> whim(view, cycle);
             }
             if (unequal) {
                 spec.weight = 1 + time.below(3);
@@ -138,6 +142,16 @@ final class Chaos {
                 spec.revision = time.chance(0.3) ? "v2" : "v1";
             }
         });
+    }
+
+    /** A user's strategy that picks some, none, or a partition that it was not offered. */
+    private LoadBalancingStrategy.Decision whim(LoadBalancingStrategy.View view, Duration cycle) {
+        List<Integer> picks = new ArrayList<>(view.candidates());
+        picks.removeIf(partition -> !world.resting && time.chance(0.5));
+        if (time.chance(0.2)) {
+            picks.add(time.below(mostPartitions));
+        }
+        return new LoadBalancingStrategy.Decision(picks, time.chance(0.5) ? cycle : Duration.ZERO);
     }
 
     private void withAgent(Consumer<SimulatedAgent> action) {
@@ -181,7 +195,7 @@ final class Chaos {
             case 3 -> operator.change("freeze", old -> old.withFrozen(!old.frozen()));
             case 4 -> operator.change("delays", this::withDelays);
             case 5 ->
-                operator.change("resize", old -> old.withActive(PartitionSet.first(1 + time.below(MOST_PARTITIONS))));
+                operator.change("resize", old -> old.withActive(PartitionSet.first(1 + time.below(mostPartitions))));
             case 6 ->
                 operator.change("remove", old -> old.withActive(old.active().minus(PartitionSet.of(partition))));
             default -> operator.handOff(partition);

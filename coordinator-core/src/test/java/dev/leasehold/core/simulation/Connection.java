@@ -2,6 +2,7 @@ package dev.leasehold.core.simulation;
 
 import static dev.leasehold.core.simulation.Timeline.ms;
 
+import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.protocol.Input;
 import dev.leasehold.core.store.Key;
 import dev.leasehold.core.store.Reply;
@@ -88,6 +89,10 @@ final class Connection {
                 case REPLY_DELAYED -> answer(id, apply(request), world.network.delay());
                 case DROPPED -> {}
                 case REPLY_DROPPED -> applyUnheard(request);
+                case REFUSED -> {
+                    agent.refusedAtStart |= !agent.wasActive;
+                    answer(id, new Reply.Failed(new LeaseholdException(LeaseholdException.Kind.DENIED, "refused")), 0);
+                }
                 case SILENCED -> silent = true;
                 case BROKEN_BEFORE -> breakAfter(0);
                 case BROKEN_AFTER -> {

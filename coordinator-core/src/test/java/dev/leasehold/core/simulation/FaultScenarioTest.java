@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.protocol.Effect;
 import dev.leasehold.core.store.Key;
+import dev.leasehold.core.store.Op;
+import dev.leasehold.core.store.Request;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -246,6 +248,53 @@ class FaultScenarioTest {
         assertThat(world.running())
                 .hasSize(100)
                 .allMatch(agent -> agent.partitions().size() == 10);
+    }
+
+    @Test
+    void agentsThatAreSlowToCloseStillEvictADeadNeighbour() {
+        World world = new World(8);
+        world.startSettled(4, spec -> spec.windDown = () -> seconds(25));
+        List<SimulatedAgent> ring = world.store.list(Key.Folder.MEMBERS).stream()
+                .map(world::agentOf)
+                .toList();
+        List<Integer> orphans = ring.get(2).partitions();
+
+        ring.get(0).close(seconds(30));
+        ring.get(1).close(seconds(30));
+        ring.get(2).kill();
+        world.time.runFor(LEASE + ms(50));
+
+        assertThat(ring.get(3).partitions()).containsAll(orphans);
+    }
+
+    @Test
+    void aMissingRecordEndsItsLeaseAndIsReportedOnceButNotRecreated() {
+        World world = new World(2);
+        SimulatedAgent a = world.startSettled(1, spec -> spec.checkpointInterval = seconds(1))
+                .get(0);
+        a.troubled = true;
+        List<Effect> said = listen(world);
+
+        world.store.commit(Request.Write.of(new Op.Delete(new Key.Partition(1), Op.ANY_VERSION)));
+        world.time.runFor(3 * LEASE);
+
+        assertThat(a.partitions()).containsExactly(0);
+        assertThat(said).singleElement().asString().contains("partition 1 is missing");
+        assertThat(world.store.get(new Key.Partition(1))).isNull();
+    }
+
+    @Test
+    void partitionsStillMoveWhenTheBellsAreMissing() {
+        World world = new World(4);
+        world.startSettled(1, spec -> spec.windDown = () -> ms(10));
+        for (int bell = 0; bell < Key.Bell.COUNT; bell++) {
+            world.store.commit(Request.Write.of(new Op.Delete(new Key.Bell(bell), Op.ANY_VERSION)));
+        }
+
+        SimulatedAgent b = world.start("b");
+        world.settleWithin(ms(200));
+
+        assertThat(b.partitions()).hasSize(2);
     }
 
     /** Collects the effects that an agent would log. */

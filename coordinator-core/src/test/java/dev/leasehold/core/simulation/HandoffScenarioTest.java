@@ -5,6 +5,7 @@ import static dev.leasehold.core.simulation.Timeline.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.leasehold.core.model.Ending;
+import dev.leasehold.core.model.Settings;
 import dev.leasehold.core.plan.HistoryEntry;
 import dev.leasehold.core.protocol.Grant;
 import dev.leasehold.core.store.Request;
@@ -177,6 +178,33 @@ class HandoffScenarioTest {
         world.time.runFor(ms(20));
 
         assertThat(b.partitions()).hasSize(512);
+    }
+
+    /** Many batches are read and released at once, so that bells ring while reads are under way. */
+    @Test
+    void noReleaseOfALargeRebalanceIsLeftForThePollToFind() {
+        for (int seed = 0; seed < 40; seed++) {
+            World world = new World(new Timeline(seed), Settings.numbered(3_000), false);
+            world.startSettled(2, spec -> spec.windDown = () -> world.time.between(0, ms(1) / 2));
+
+            world.start("newcomer");
+
+            world.settleWithin(ms(40));
+        }
+    }
+
+    @Test
+    void anAgentThatClosesAsItJoinsTakesItselfOutOfThePlan() {
+        for (long delay = 0; delay < ms(5); delay += ms(1) / 10) {
+            World world = new World(4);
+            world.startSettled(1, spec -> {});
+            SimulatedAgent b = world.start("b");
+            world.time.runFor(delay);
+
+            b.close(seconds(30));
+
+            world.settleWithin(ms(20));
+        }
     }
 
     @Test

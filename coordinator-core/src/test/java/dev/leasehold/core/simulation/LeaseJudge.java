@@ -57,7 +57,8 @@ final class LeaseJudge {
             // Later, since the effects of this step have yet to be carried out.
             world.time.after(0, work::forgetIfOver);
         } else if (effect instanceof Effect.Halt halt) {
-            Promise.SELF_HEALING.require(halt.error() == null && agent.closing, "%s gave up: %s", agent, halt);
+            Promise.SELF_HEALING.require(
+                    halt.error() == null ? agent.closing : agent.refusedAtStart, "%s gave up: %s", agent, halt);
             agent.works
                     .values()
                     .forEach(work -> Promise.WELL_BEHAVED.require(work.dismissed, "%s outlives its agent", work));
@@ -100,6 +101,12 @@ final class LeaseJudge {
                 .computeIfAbsent(work.partition(), unused -> new ArrayList<>())
                 .add(work);
         work.agent.works.put(work.grant, work);
+        int maximum = work.agent.spec.maxPartitions;
+        Promise.WITHIN_MAXIMUM.require(
+                work.agent.works.size() <= maximum || work.agent.partitions().size() <= maximum,
+                "%s is one more than %s",
+                work,
+                maximum);
     }
 
     private void stopped(Work work, long now) {

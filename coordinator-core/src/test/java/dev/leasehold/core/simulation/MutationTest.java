@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Shows that the simulator's checks can fail: it is run on copies of the core that each lack one safety rule. */
 class MutationTest {
     private static final Path SOURCES = Path.of("src/main/java/dev/leasehold/core/protocol");
-    private static final int MOST_SEEDS = 3_000;
+    private static final int MOST_SEEDS = 20_000;
 
     enum Mutant {
         NO_MARGIN(

@@ -29,7 +29,9 @@ final class Network {
         /** It is answered twice, and applied again later. */
         DUPLICATED,
         /** It is applied twice, and the answer is that of the second time. */
-        REPEATED
+        REPEATED,
+        /** The store refuses the agent's credentials. */
+        REFUSED
     }
 
     private static final List<Fate> FAULTS = List.of(Fate.values()).subList(1, Fate.values().length);

@@ -85,7 +85,10 @@ final class PlanJudge {
                 boolean hasAnother = world.store.list(Key.Folder.MEMBERS).stream()
                         .anyMatch(other -> other.nonce() == agent.nonce && !other.equals(incarnation));
                 Promise.UNDISTURBED.require(
-                        agent.closing || hasAnother, "plan %s drops %s, a member", after.epoch(), agent);
+                        agent.closing || agent.refusedAtStart || hasAnother,
+                        "plan %s drops %s, a member",
+                        after.epoch(),
+                        agent);
             }
         }
     }

@@ -22,6 +22,8 @@ enum Promise {
     UNDISTURBED,
     /** Equal agents differ by at most one partition, reached with the fewest moves. */
     FAIR_AND_MINIMAL,
+    /** An agent never holds more leases than its maximum, not even while it exchanges one for another. */
+    WITHIN_MAXIMUM,
     /** Once faults end, the agents alone bring ownership in line with the plan, and then fall quiet. */
     SELF_HEALING,
     /** Each plan has a history entry with a reason, and each record says who had it and how that ended. */

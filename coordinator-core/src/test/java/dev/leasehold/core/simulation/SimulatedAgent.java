@@ -37,6 +37,11 @@ final class SimulatedAgent {
     Effect.Enter phase;
     boolean closing;
     boolean halted;
+    boolean wasActive;
+
+    /** Whether the store refused it before it was ever active, which it may take as final. */
+    boolean refusedAtStart;
+
     boolean killed;
 
     /** Whether a fault was aimed at this agent. */
@@ -193,6 +198,7 @@ final class SimulatedAgent {
             windDown(lose.grant());
         } else if (effect instanceof Effect.Enter enter) {
             phase = enter;
+            wasActive |= enter.phase() == Effect.Phase.ACTIVE || enter.phase() == Effect.Phase.STANDBY;
         } else if (effect instanceof Effect.Halt) {
             halted = true;
         }
