@@ -48,11 +48,20 @@ final class Scaffolding {
     /** Looks first, since a client may be allowed to use a root without being allowed to create it. */
     private void createIfMissing(String path) throws KeeperException, InterruptedException {
         try {
-            if (zooKeeper.exists(path, false) == null) {
+            if (!exists(path)) {
                 zooKeeper.create(path, new byte[0], acl, CreateMode.PERSISTENT);
             }
         } catch (KeeperException.NodeExistsException createdMeanwhile) {
             // That serves as well.
+        }
+    }
+
+    private boolean exists(String path) throws KeeperException, InterruptedException {
+        try {
+            return zooKeeper.exists(path, false) != null;
+        } catch (KeeperException.NoAuthException closedToThisClient) {
+            // Access is not inherited, so what lies below may still be open to it.
+            return true;
         }
     }
 

@@ -7,6 +7,7 @@ import dev.leasehold.core.store.GroupRef;
 import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Store;
+import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -16,9 +17,8 @@ import org.apache.curator.ensemble.fixed.FixedEnsembleProvider;
 import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.Watcher;
-import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
-import org.apache.zookeeper.client.ZKClientConfig;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One ZooKeeper session on one server, used until anything goes wrong with it. Nothing rests on a session, so a new
@@ -27,31 +27,29 @@ import org.apache.zookeeper.client.ZKClientConfig;
 final class Session {
     private static final int TIMEOUT_MILLIS = 30_000;
 
+    /** Hears, perhaps more than once, that a session is of no more use. */
+    interface Listener {
+        void broken(Session session, @Nullable Obstacle obstacle);
+    }
+
     private final Layout layout;
+    private final Security security;
     private final Store.Observer observer;
-    private final Reply.Lost lost;
-    private final Consumer<Session> onBroken;
+    private final Listener listener;
     private final Set<Consumer<Reply>> inFlight = Sets.newConcurrentHashSet();
     private final CuratorZookeeperClient client;
     private final Calls calls;
     private volatile boolean answered;
     private volatile boolean over;
 
-    Session(
-            ZooKeeperOptions options,
-            String server,
-            Store.Observer observer,
-            Reply.Lost lost,
-            Consumer<Session> onBroken)
+    Session(ZooKeeperOptions options, String server, Store.Observer observer, Reply.Lost lost, Listener listener)
             throws Exception {
         this.observer = observer;
-        this.lost = lost;
-        this.onBroken = onBroken;
+        this.listener = listener;
+        security = options.security();
         layout = new Layout(options.rootPath());
-        ZKClientConfig config = new ZKClientConfig();
-        config.setProperty(ZKClientConfig.ENABLE_CLIENT_SASL_KEY, "false");
         client = new CuratorZookeeperClient(
-                (address, timeout, watcher, readOnly) -> new ZooKeeper(address, timeout, watcher, readOnly, config),
+                this::newHandle,
                 new FixedEnsembleProvider(server, false),
                 TIMEOUT_MILLIS,
                 TIMEOUT_MILLIS,
@@ -59,7 +57,7 @@ final class Session {
                 new RetryNTimes(0, 0),
                 false);
         client.start();
-        calls = new Calls(client.getZooKeeper(), layout, ZooDefs.Ids.OPEN_ACL_UNSAFE, this::nodeChanged, lost);
+        calls = new Calls(client.getZooKeeper(), layout, security.acl(), this::nodeChanged, lost);
     }
 
     /** Whether the server ever answered. */
@@ -74,7 +72,7 @@ final class Session {
         calls.make(group, request, builder -> {
             Reply reply = build(builder);
             if (reply instanceof Reply.Lost) {
-                onBroken.accept(this);
+                listener.broken(this, null);
             } else {
                 answered = true;
             }
@@ -84,12 +82,12 @@ final class Session {
         });
     }
 
-    /** Loses the requests in flight, and closes the handle in the background, which takes 100 ms at best. */
-    void end(boolean politely) {
+    /** Gives the requests in flight the outcome, and closes the handle in the background, which takes 100 ms at best. */
+    void end(Reply outcome, boolean politely) {
         over = true;
         for (Consumer<Reply> pending : List.copyOf(inFlight)) {
             if (inFlight.remove(pending)) {
-                pending.accept(lost);
+                pending.accept(outcome);
             }
         }
         Background.run(() -> {
@@ -101,9 +99,20 @@ final class Session {
         });
     }
 
-    private static Reply build(Supplier<Reply> builder) {
+    private ZooKeeper newHandle(String address, int timeout, Watcher watcher, boolean readOnly) throws IOException {
+        ZooKeeper handle = new ZooKeeper(address, timeout, watcher, readOnly, security.clientConfig());
+        security.authenticate(handle);
+        return handle;
+    }
+
+    private Reply build(Supplier<Reply> builder) {
         try {
-            return builder.get();
+            Reply reply = builder.get();
+            if (reply instanceof Reply.Failed failed && failed.error().kind() == LeaseholdException.Kind.DENIED) {
+                String message = failed.error().getMessage() + " (connected as " + security + ")";
+                return new Reply.Failed(new LeaseholdException(LeaseholdException.Kind.DENIED, message));
+            }
+            return reply;
         } catch (LeaseholdException e) {
             return new Reply.Failed(e);
         }
@@ -112,7 +121,10 @@ final class Session {
     private void stateChanged(WatchedEvent event) {
         if (event.getState() == Watcher.Event.KeeperState.Disconnected
                 || event.getState() == Watcher.Event.KeeperState.Expired) {
-            onBroken.accept(this);
+            listener.broken(this, null);
+        } else if (event.getState() == Watcher.Event.KeeperState.AuthFailed) {
+            listener.broken(
+                    this, new Obstacle("authentication as " + security + " failed; check the credentials", true));
         }
     }
 

@@ -1,19 +1,19 @@
 package dev.leasehold.zookeeper;
 
-import com.google.common.net.HostAndPort;
+import static java.util.stream.Collectors.joining;
+
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.store.GroupRef;
 import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Store;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 final class ZooKeeperStore implements Store {
     private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperStore.class);
     private static final long FIRST_PAUSE_MILLIS = 20;
-    private static final int SHORTEST_PROBE_MILLIS = 250;
+    private static final long SHORTEST_CONNECT_MILLIS = 250;
 
     private record Queued(GroupRef group, Request request, Consumer<Reply> onReply) {}
 
@@ -34,11 +34,13 @@ final class ZooKeeperStore implements Store {
     private final long longestPauseMillis;
     private final List<String> servers;
     private final Reply.Lost lost;
+    private final @Nullable Tls tls;
 
     // All below are guarded by this.
     private final Queue<Queued> queued = new ArrayDeque<>();
+    private final Map<String, Obstacle> obstacles = new HashMap<>();
     private @Nullable Session session;
-    private boolean connecting;
+    private @Nullable Probe probe;
     private boolean closed;
     private int failures;
 
@@ -49,6 +51,7 @@ final class ZooKeeperStore implements Store {
         servers = new ArrayList<>(options.servers());
         Collections.shuffle(servers);
         lost = new Reply.Lost("cannot reach ZooKeeper at " + options);
+        tls = options.security().usesTls() ? new Tls(options.security()) : null;
     }
 
     @Override
@@ -67,93 +70,125 @@ final class ZooKeeperStore implements Store {
     @Override
     public synchronized void reconnect() {
         if (session != null) {
-            broken(session);
+            broken(session, null);
+        } else if (probe != null) {
+            endProbe();
+            loseQueued(failed(null));
         }
-        loseQueued();
     }
 
     @Override
     public synchronized void close() {
         closed = true;
         if (session != null) {
-            session.end(session.hasAnswered());
+            session.end(lost, session.hasAnswered());
             session = null;
         }
-        loseQueued();
+        endProbe();
+        loseQueued(lost);
     }
 
     private void connect() {
-        if (connecting) {
+        if (probe != null) {
             return;
         }
-        connecting = true;
-        String server = servers.get(0);
-        if (failures == 0) {
-            open(server, true);
-        } else {
-            Background.runAfter(pauseMillis(), () -> open(server, accepts(server)));
+        if (failures == 0 && !options.security().usesTls()) {
+            open();
+            return;
         }
+        Probe attempt = new Probe(servers.get(0), tls);
+        probe = attempt;
+        int connectMillis = (int) Math.max(SHORTEST_CONNECT_MILLIS << Math.min(rounds(), 2), longestPauseMillis);
+        Background.runAfter(pauseMillis(), () -> attempt.run(connectMillis, outcome -> probed(attempt, outcome)));
+    }
+
+    /** How many times every server has been tried in vain. */
+    private int rounds() {
+        return failures / servers.size();
     }
 
     /** No pause until every server has been tried. */
     private long pauseMillis() {
-        int rounds = failures - servers.size();
-        long pause = rounds < 0 ? 0 : Math.min(longestPauseMillis, FIRST_PAUSE_MILLIS << Math.min(rounds, 16));
+        int extra = failures - servers.size();
+        long pause = extra < 0 ? 0 : Math.min(longestPauseMillis, FIRST_PAUSE_MILLIS << Math.min(extra, 16));
         return ThreadLocalRandom.current().nextLong(pause / 2, pause + 1);
     }
 
-    /** Asked before making a handle, because a handle logs a stack trace for each refused connection. */
-    private boolean accepts(String server) {
-        HostAndPort address = HostAndPort.fromString(server);
-        try (Socket probe = new Socket()) {
-            probe.connect(new InetSocketAddress(address.getHost(), address.getPort()), (int)
-                    Math.max(SHORTEST_PROBE_MILLIS, longestPauseMillis));
-            return true;
-        } catch (IOException e) {
-            LOG.debug("No connection to {}: {}", server, e.toString());
-            return false;
-        }
-    }
-
-    private synchronized void open(String server, boolean reachable) {
-        connecting = false;
-        try {
-            session = reachable && !closed ? new Session(options, server, observer, lost, this::broken) : null;
-        } catch (Exception e) {
-            LOG.warn("Could not open a connection to {}: {}", server, e.toString());
-        }
-        if (session == null) {
-            failed();
-            loseQueued();
+    private synchronized void probed(Probe which, Probe.Outcome outcome) {
+        if (!which.equals(probe)) {
             return;
         }
-        for (Queued next = queued.poll(); next != null; next = queued.poll()) {
-            session.send(next.group(), next.request(), next.onReply());
+        probe = null;
+        if (outcome.serving()) {
+            open();
+        } else {
+            loseQueued(failed(outcome.obstacle()));
         }
     }
 
-    private synchronized void broken(Session which) {
+    private void open() {
+        try {
+            session = new Session(options, servers.get(0), observer, lost, this::broken);
+        } catch (Exception e) {
+            loseQueued(failed(new Obstacle(e.toString(), false)));
+            return;
+        }
+        takeQueued().forEach(request -> submit(request.group(), request.request(), request.onReply()));
+    }
+
+    private synchronized void broken(Session which, @Nullable Obstacle obstacle) {
         if (!which.equals(session)) {
             return;
         }
         session = null;
         if (which.hasAnswered()) {
-            LOG.info("Lost the connection to ZooKeeper at {}", servers.get(0));
+            String server = servers.get(0);
+            // Not here, where a blocked appender would hold up the renewal.
+            Background.run(() -> LOG.info("Lost the connection to ZooKeeper at {}", server));
             failures = 0;
+            obstacles.clear();
         }
-        failed();
-        which.end(false);
+        which.end(failed(obstacle), false);
         observer.disconnected();
     }
 
-    private void failed() {
+    /**
+     * Moves on to the next server, and returns the reply for whoever was waiting. That names what all the servers have
+     * said, so that it stays the same throughout an outage, and is final only if every one of them refuses for good.
+     */
+    private Reply failed(@Nullable Obstacle obstacle) {
+        obstacles.compute(servers.get(0), (server, earlier) -> obstacle);
         failures++;
         Collections.rotate(servers, -1);
+        if (obstacles.isEmpty()) {
+            return lost;
+        }
+        String why = obstacles.values().stream()
+                .map(Obstacle::text)
+                .distinct()
+                .sorted()
+                .collect(joining("; "));
+        return obstacles.keySet().containsAll(servers)
+                        && obstacles.values().stream().allMatch(Obstacle::lasting)
+                ? new Reply.Failed(new LeaseholdException(
+                        LeaseholdException.Kind.DENIED, "cannot use ZooKeeper at " + options + ": " + why))
+                : new Reply.Lost(lost.cause() + ": " + why);
     }
 
-    private void loseQueued() {
+    private void endProbe() {
+        if (probe != null) {
+            probe.abandon();
+            probe = null;
+        }
+    }
+
+    private void loseQueued(Reply outcome) {
+        takeQueued().forEach(request -> request.onReply().accept(outcome));
+    }
+
+    private List<Queued> takeQueued() {
         List<Queued> waiting = List.copyOf(queued);
         queued.clear();
-        waiting.forEach(request -> request.onReply().accept(lost));
+        return waiting;
     }
 }
