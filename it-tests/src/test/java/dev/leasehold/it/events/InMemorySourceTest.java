@@ -1,7 +1,8 @@
 package dev.leasehold.it.events;
 
-import dev.leasehold.source.memory.InMemorySource;
 import dev.leasehold.source.Source;
+import dev.leasehold.source.memory.InMemorySource;
+
 class InMemorySourceTest extends SourceContract {
     private final InMemorySource memory = new InMemorySource(stream);
 

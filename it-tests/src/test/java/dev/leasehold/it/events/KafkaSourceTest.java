@@ -1,25 +1,27 @@
 package dev.leasehold.it.events;
 
-import java.time.Duration;
-import dev.leasehold.source.Event;
-import dev.leasehold.it.support.KafkaBroker;
-import java.util.List;
-import java.util.Map;
-import dev.leasehold.source.Source;
-import dev.leasehold.source.Sources;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.leasehold.it.support.KafkaBroker;
+import dev.leasehold.source.Event;
+import dev.leasehold.source.Source;
+import dev.leasehold.source.Sources;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Test;
 
 class KafkaSourceTest extends SourceContract {
     static Admin admin() {
-        return Admin.create(Map.<String, Object>of("bootstrap.servers", KafkaBroker.shared().bootstrapServers()));
+        return Admin.create(
+                Map.<String, Object>of("bootstrap.servers", KafkaBroker.shared().bootstrapServers()));
     }
 
     @Override
@@ -59,7 +61,8 @@ class KafkaSourceTest extends SourceContract {
             producer.send(new ProducerRecord<>(stream, "k", null)).get();
             producer.commitTransaction();
         }
-        await().atMost(Duration.ofSeconds(60)).until(() -> source.bounds(0).end().offset() == 4);
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> source.bounds(0).end().offset() == 4);
 
         assertThat(readAll(0)).singleElement().matches(Event::isTombstone);
     }

@@ -1,27 +1,29 @@
 package dev.leasehold.it.events;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import dev.leasehold.source.Event;
-import dev.leasehold.source.Fetch;
-import java.util.List;
-import java.util.Map;
-import dev.leasehold.source.NewEvent;
-import dev.leasehold.source.Position;
-import dev.leasehold.source.postgres.PostgresOutbox;
-import dev.leasehold.it.support.PostgresServer;
-import java.sql.PreparedStatement;
-import java.util.Random;
-import dev.leasehold.source.Reader;
-import dev.leasehold.events.Router;
-import java.sql.SQLException;
-import dev.leasehold.source.Source;
-import dev.leasehold.source.Sources;
-import java.sql.Statement;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.leasehold.events.Router;
+import dev.leasehold.it.support.PostgresServer;
+import dev.leasehold.source.Event;
+import dev.leasehold.source.Fetch;
+import dev.leasehold.source.NewEvent;
+import dev.leasehold.source.Position;
+import dev.leasehold.source.Reader;
+import dev.leasehold.source.Source;
+import dev.leasehold.source.Sources;
+import dev.leasehold.source.postgres.PostgresOutbox;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
 class PostgresOutboxTest extends RetainingSourceContract {
     @Override
     Source open() {
@@ -79,7 +81,9 @@ class PostgresOutboxTest extends RetainingSourceContract {
             List<Event> first = readAll(0);
             assertThat(first).extracting(Event::text).containsExactly("9", "11");
             slow.commit();
-            assertThat(readToEnd(0, first.get(1).position())).extracting(Event::text).containsExactly("10");
+            assertThat(readToEnd(0, first.get(1).position()))
+                    .extracting(Event::text)
+                    .containsExactly("10");
         }
         assertThat(readAll(0)).as("a later group").extracting(Event::text).containsExactly("9", "11", "10");
     }

@@ -1,22 +1,23 @@
 package dev.leasehold.it.events;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.base.Throwables;
+import dev.leasehold.events.Router;
+import dev.leasehold.it.support.RedisServer;
 import dev.leasehold.source.Event;
 import dev.leasehold.source.Fetch;
 import dev.leasehold.source.Generation;
-import java.util.List;
-import java.util.Map;
 import dev.leasehold.source.NewEvent;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
-import dev.leasehold.it.support.RedisServer;
 import dev.leasehold.source.Routed;
-import dev.leasehold.events.Router;
 import dev.leasehold.source.Source;
 import dev.leasehold.source.Sources;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import com.google.common.base.Throwables;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.StreamEntryID;
 
@@ -60,7 +61,8 @@ class RedisSourceTest extends RetainingSourceContract {
             redis.del(prefix + ":1");
         }
         NewEvent event = NewEvent.of(null, "v");
-        assertThatThrownBy(() -> source.append(new Generation(0, 2), List.of(new Routed(0, event), new Routed(1, event))))
+        assertThatThrownBy(
+                        () -> source.append(new Generation(0, 2), List.of(new Routed(0, event), new Routed(1, event))))
                 .hasMessageContaining("partition 1 was deleted");
         assertThat(source.bounds(0).end().offset()).isZero();
     }
@@ -80,7 +82,8 @@ class RedisSourceTest extends RetainingSourceContract {
             assertThatThrownBy(source::layout).as("another database").hasMessageContaining("does not exist");
             assertThatThrownBy(wrong::layout)
                     .hasMessageContaining("WRONGPASS")
-                    .satisfies(e -> assertThat(Throwables.getStackTraceAsString(e)).doesNotContain("hunter2"));
+                    .satisfies(
+                            e -> assertThat(Throwables.getStackTraceAsString(e)).doesNotContain("hunter2"));
         }
     }
 }

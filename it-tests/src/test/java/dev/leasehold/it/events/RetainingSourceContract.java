@@ -1,16 +1,18 @@
 package dev.leasehold.it.events;
 
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.leasehold.source.Event;
 import dev.leasehold.source.Generation;
-import java.util.List;
-import java.util.Map;
 import dev.leasehold.source.NewEvent;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Retention;
 import dev.leasehold.source.Routed;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** What the sources whose layout Leasehold owns must do besides. */
 abstract class RetainingSourceContract extends SourceContract {
     @Override

@@ -1,5 +1,6 @@
 package dev.leasehold.it.support;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;
 
@@ -50,6 +51,16 @@ public final class Programs {
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of(arguments));
         return command;
+    }
+
+    /** Sends a child process a signal, such as STOP or CONT. */
+    public static void signal(Process child, String signal) {
+        try {
+            Process kill = new ProcessBuilder("sh", "-c", "kill -" + signal + " " + child.pid()).start();
+            assertEquals(0, kill.onExit().join().exitValue(), "exit status of kill -" + signal);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** A loopback port that was free a moment ago. */

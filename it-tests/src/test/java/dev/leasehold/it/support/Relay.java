@@ -58,6 +58,11 @@ public final class Relay implements AutoCloseable {
         return "127.0.0.1:" + listener.getLocalPort();
     }
 
+    /** Whether anyone is connected through it. */
+    public boolean isInUse() {
+        return !sockets.isEmpty();
+    }
+
     /** Holds back all traffic, also that of later connections. */
     public synchronized void cut() {
         cuts.addAll(EnumSet.allOf(Direction.class));

@@ -50,6 +50,11 @@ abstract class ServerProcess implements AutoCloseable {
         }
     }
 
+    /** The running server's process. */
+    public final synchronized Process process() {
+        return process;
+    }
+
     void end(Process running) {
         running.destroyForcibly();
     }

@@ -3,6 +3,8 @@ package dev.leasehold.it.support;
 import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,9 +14,10 @@ import java.util.stream.Stream;
 /** One or three stock ZooKeeper servers on 127.0.0.1, each in its own JVM. */
 public final class ZooKeeperEnsemble implements AutoCloseable {
     private final List<ZooKeeperServer> servers = new ArrayList<>();
-    private final List<Relay> links = new ArrayList<>();
+    /** By the server that follows through them. */
+    private final ListMultimap<Integer, Relay> links = ArrayListMultimap.create();
 
-    private ZooKeeperEnsemble(int size, List<String> jvmOptions, Duration linkDelay) {
+    private ZooKeeperEnsemble(int size, List<String> jvmOptions, boolean relayed) {
         List<Integer> quorumPorts =
                 Stream.generate(Programs::freePort).limit(size).toList();
         List<Integer> electionPorts =
@@ -23,10 +26,9 @@ public final class ZooKeeperEnsemble implements AutoCloseable {
             List<String> settings = new ArrayList<>();
             for (int peer = 0; size > 1 && peer < size; peer++) {
                 String address = "127.0.0.1:" + quorumPorts.get(peer);
-                if (peer != self && !linkDelay.isZero()) {
+                if (peer != self && relayed) {
                     Relay link = new Relay(address);
-                    link.delay(linkDelay);
-                    links.add(link);
+                    links.put(self, link);
                     address = link.address();
                 }
                 settings.add("server." + (peer + 1) + "=" + address + ":" + electionPorts.get(peer));
@@ -42,10 +44,26 @@ public final class ZooKeeperEnsemble implements AutoCloseable {
 
     /** As {@link #start(int)}; {@code linkDelay} is added each way between the leader and its followers. */
     public static ZooKeeperEnsemble start(int size, List<String> jvmOptions, Duration linkDelay) {
-        ZooKeeperEnsemble ensemble = new ZooKeeperEnsemble(size, jvmOptions, linkDelay);
-        ensemble.servers.parallelStream().forEach(ZooKeeperServer::start);
-        ensemble.awaitServing();
-        return ensemble;
+        ZooKeeperEnsemble ensemble = new ZooKeeperEnsemble(size, jvmOptions, !linkDelay.isZero());
+        ensemble.links.values().forEach(link -> link.delay(linkDelay));
+        return ensemble.startAll();
+    }
+
+    /** Starts three small servers whose {@linkplain #linksToLeader links to the leader} can be cut. */
+    public static ZooKeeperEnsemble startRelayed() {
+        return new ZooKeeperEnsemble(3, Programs.smallJvm(256), true).startAll();
+    }
+
+    /** Starts the servers, which must all be stopped, and waits until they serve. */
+    public ZooKeeperEnsemble startAll() {
+        servers.parallelStream().forEach(ZooKeeperServer::start);
+        awaitServing();
+        return this;
+    }
+
+    /** The relays through which a server follows, whichever of the others leads. */
+    public List<Relay> linksToLeader(ZooKeeperServer follower) {
+        return List.copyOf(links.get(servers.indexOf(follower)));
     }
 
     public List<ZooKeeperServer> servers() {
@@ -77,6 +95,6 @@ public final class ZooKeeperEnsemble implements AutoCloseable {
     @Override
     public void close() {
         servers.forEach(ZooKeeperServer::close);
-        links.forEach(Relay::close);
+        links.values().forEach(Relay::close);
     }
 }
