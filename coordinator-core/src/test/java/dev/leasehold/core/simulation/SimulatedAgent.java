@@ -134,7 +134,16 @@ final class SimulatedAgent {
         List<Input> inputs = inbox;
         inbox = new ArrayList<>();
         long now = clock();
-        stallIfAt(Point.AFTER_READING_THE_CLOCK, () -> step(now, inputs));
+        // An old reading of the clock is most dangerous beside an acknowledgement, so such steps are preferred.
+        if (nextStall != null && (inputs.stream().anyMatch(SimulatedAgent::acknowledgesAWrite) || time.chance(0.1))) {
+            stallIfAt(Point.AFTER_READING_THE_CLOCK, () -> step(now, inputs));
+        } else {
+            step(now, inputs);
+        }
+    }
+
+    private static boolean acknowledgesAWrite(Input input) {
+        return input instanceof Input.Replied replied && replied.reply() instanceof Reply.Written;
     }
 
     private void step(long now, List<Input> inputs) {
