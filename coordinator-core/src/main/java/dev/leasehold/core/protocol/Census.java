@@ -156,7 +156,7 @@ final class Census {
         profiles.put(self, config.profile());
 
         int rank = seat < 0 ? newcomers.indexOf(self) : seat + 1;
-        long quiet = change.quietNanos(plan);
+        long quiet = change.quietNanos(plan, seat < 0 ? membership.joinNanos() : 0);
         long wait = planning.owesEviction() ? 0 : rank == 0 ? quiet : 2 * quiet + stepInNanos(rank);
         long planAt = change.quietSince(config.leaseNanos()) + wait;
         if (turn.now() < planAt) {

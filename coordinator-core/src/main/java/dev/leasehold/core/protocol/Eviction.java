@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Eviction {
     private static final int NEIGHBOURS = 2;
+    /** A new plan changes the ring; setting up its watches waits this long, to stay out of the way of the claims. */
+    private static final long AFTER_THE_CLAIMS = Turn.millis(15);
 
     /** Hears of members that are no longer in the store. */
     interface Listener {
@@ -58,6 +60,7 @@ final class Eviction {
 
     private int scansInFlight;
     private long scanAt = Long.MIN_VALUE;
+    private long watchAt = Long.MIN_VALUE;
 
     Eviction(Turn turn, Exchange exchange, Membership membership, Listener listener) {
         this.turn = turn;
@@ -82,6 +85,9 @@ final class Eviction {
         }
         sightings.keySet().removeIf(member -> !plan.listsAsLiving(member));
         chooseNeighbours();
+        if (turn.now() > watchAt) {
+            watchAt = turn.now() + AFTER_THE_CLAIMS;
+        }
     }
 
     void changed(Incarnation member) {
@@ -96,7 +102,9 @@ final class Eviction {
     }
 
     void advance() {
-        neighbours.values().forEach(Watched::refresh);
+        if (!neighbours.values().stream().allMatch(Watched::isCurrent) && turn.isDue(watchAt)) {
+            neighbours.values().forEach(Watched::refresh);
+        }
         if (!membership.isSteady()) {
             return;
         }

@@ -26,6 +26,7 @@ final class Membership {
     private boolean retiring;
     private long renewAt = Long.MIN_VALUE;
     private long acknowledgedAt;
+    private long joinNanos;
     private boolean interrupted;
     private long gapEndedAt = Long.MIN_VALUE;
     private String trouble = "joining the group";
@@ -64,6 +65,11 @@ final class Membership {
     /** When renewals last resumed after being late. */
     long gapEndedAt() {
         return gapEndedAt;
+    }
+
+    /** How long the store took over this agent's join. */
+    long joinNanos() {
+        return joinNanos;
     }
 
     boolean hasRetired() {
@@ -143,6 +149,7 @@ final class Membership {
     private void acknowledged(Reply reply, long sentAt) {
         if (reply instanceof Reply.Joined joined) {
             self = joined.incarnation();
+            joinNanos = turn.now() - sentAt;
         } else if (isInGap()) {
             gapEndedAt = turn.now();
         }
