@@ -57,6 +57,10 @@ final class Delivery {
             from += attempt(events.subList(from, to), next);
             onProgress.run();
         } while (from < events.size());
+        if (lease.keepWorking() && !batch.next().equals(progress.passed())) {
+            // The last event was given up on, and entries that are not events follow it.
+            attempt(List.of(), batch.next());
+        }
     }
 
     /** Returns how many of the events are now behind us. */

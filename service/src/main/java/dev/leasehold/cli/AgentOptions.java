@@ -64,10 +64,12 @@ final class AgentOptions {
 
     /** A builder with everything but the work. */
     Agent.Builder builder(Connection connection) {
-        Agent.Builder builder = Agent.builder()
-                .connect(connection.options())
-                .group(group)
-                .strategy(
+        return applyTo(Agent.builder().connect(connection.options()).group(group));
+    }
+
+    /** Sets everything but the connection, the group and the work. */
+    Agent.Builder applyTo(Agent.Builder builder) {
+        builder.strategy(
                         strategy == Strategy.GREEDY
                                 ? LoadBalancingStrategy.greedy()
                                 : LoadBalancingStrategy.balanced(cycle))

@@ -17,7 +17,13 @@ import picocli.CommandLine.Option;
         description = "Shares partitions among the instances of an application, with leases in ZooKeeper.",
         synopsisSubcommandLabel = "COMMAND")
 public final class Main {
-    private static final List<Class<?>> COMMANDS = List.of(JoinCommand.class, GroupCommand.class);
+    private static final List<Class<?>> COMMANDS = List.of(
+            JoinCommand.class,
+            GroupCommand.class,
+            CheckpointCommand.class,
+            StreamCommand.class,
+            ProduceCommand.class,
+            ConsumeCommand.class);
 
     @Option(
             names = {"-h", "--help"},
