@@ -1,5 +1,6 @@
 package dev.leasehold.bench;
 
+import dev.leasehold.bench.events.EventSuite;
 import dev.leasehold.bench.lease.LeaseSuite;
 import dev.leasehold.bench.rebalance.Schedule;
 import dev.leasehold.bench.suite.Options;
@@ -8,8 +9,15 @@ import java.util.List;
 
 /** Every suite, in the order of a run: those that decide a target come first. Add a new suite here. */
 final class Suites {
-    private static final List<Suite> ALL =
-            List.of(Schedule.REBALANCE, Schedule.SCALE, new LeaseSuite(), Schedule.SCENARIOS, Schedule.DEFAULTS);
+    private static final List<Suite> ALL = List.of(
+            Schedule.REBALANCE,
+            Schedule.SCALE,
+            new LeaseSuite(),
+            EventSuite.KAFKA,
+            EventSuite.REDIS,
+            EventSuite.POSTGRESQL,
+            Schedule.SCENARIOS,
+            Schedule.DEFAULTS);
 
     private Suites() {}
 
