@@ -2,14 +2,16 @@ package dev.leasehold.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.leasehold.credentials.SecuritySettings;
 import dev.leasehold.zookeeper.ZooKeeperOptions;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The options that say where ZooKeeper is. */
+/** The options that say where ZooKeeper is, and how to get in. */
 final class Connection {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
@@ -30,11 +32,18 @@ final class Connection {
     @Nullable
     String root;
 
+    @ArgGroup(exclusive = false, validate = false, heading = SecurityOptions.HEADING)
+    SecurityOptions security = new SecurityOptions();
+
+    private SecuritySettings configured = SecuritySettings.NONE;
+
     ZooKeeperOptions options() {
         if (address == null) {
             throw new ParameterException(
                     command.commandLine(), "Say where ZooKeeper is, with --connect HOST:PORT or LEASEHOLD_CONNECT");
         }
-        return ZooKeeperOptions.at(address).withRoot(requireNonNullElse(root, ZooKeeperOptions.DEFAULT_ROOT));
+        return security.over(configured)
+                .applyTo(
+                        ZooKeeperOptions.at(address).withRoot(requireNonNullElse(root, ZooKeeperOptions.DEFAULT_ROOT)));
     }
 }

@@ -23,7 +23,8 @@ public final class Main {
             CheckpointCommand.class,
             StreamCommand.class,
             ProduceCommand.class,
-            ConsumeCommand.class);
+            ConsumeCommand.class,
+            IdentityCommand.class);
 
     @Option(
             names = {"-h", "--help"},

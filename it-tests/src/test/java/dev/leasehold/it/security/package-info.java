@@ -1,0 +1,2 @@
+/** Authentication, access control and TLS against real ZooKeeper servers. */
+package dev.leasehold.it.security;
