@@ -87,6 +87,8 @@ final class Decoder {
             return plan();
         } else if (key instanceof Key.History) {
             return history();
+        } else if (key instanceof Key.Scaling) {
+            return text();
         }
         return new GroupHeader(STAGES[integer()], integer(), number(), settings());
     }

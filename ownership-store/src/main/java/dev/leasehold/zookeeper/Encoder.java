@@ -39,6 +39,8 @@ final class Encoder {
             out.record(record);
         } else if (value instanceof MemberState state) {
             out.profile(state.profile()).text(state.address()).each(state.asks(), ask -> out.number(ask));
+        } else if (value instanceof String text) {
+            out.text(text);
         } else if (value instanceof Plan plan) {
             out.plan(plan);
         } else if (value instanceof HistoryEntry entry) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * ROOT/groups/GROUP                   the header; below it, for each GENERATION:
- *   plan, clock, bells/N, history/EPOCH
+ *   plan, clock, scaling, bells/N, history/EPOCH
  *   members/LEASE-NONCE-SEQUENCE
  *   evicted/LEASE-NONCE-SEQUENCE
  *   partitions/THOUSAND/NUMBER        in buckets, so that no listing outgrows a reply
@@ -83,6 +83,7 @@ final class Layout {
             case "members/0" -> Key.Folder.MEMBERS;
             case "evicted/0" -> Key.Folder.TOMBSTONES;
             case "clock/0" -> new Key.Clock();
+            case "scaling/0" -> new Key.Scaling();
             case "members/1" -> new Key.OfMember(incarnation(leaf));
             case "evicted/1" -> new Key.Tombstone(incarnation(leaf));
             case "bells/1" -> new Key.Bell(Integer.parseInt(leaf));
@@ -120,6 +121,8 @@ final class Layout {
             return "bells/" + bell.number();
         } else if (key instanceof Key.History history) {
             return "history/" + history.epoch();
+        } else if (key instanceof Key.Scaling) {
+            return "scaling";
         } else if (key instanceof Key.Folder folder) {
             return folder == Key.Folder.MEMBERS ? "members" : "evicted";
         }

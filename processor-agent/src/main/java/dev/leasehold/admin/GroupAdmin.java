@@ -14,13 +14,16 @@ import dev.leasehold.core.plan.HistoryEntry;
 import dev.leasehold.core.plan.Move;
 import dev.leasehold.core.plan.Plan;
 import dev.leasehold.core.plan.Planner;
+import dev.leasehold.core.store.Key;
 import dev.leasehold.core.store.Op;
+import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Stored;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,9 +64,7 @@ public final class GroupAdmin {
      * @param actor who asked for it, for the history
      */
     public Outcome apply(Operation operation, String actor) {
-        checkArgument(
-                !actor.isBlank() && actor.length() <= 2 * Limits.NAME_CHARACTERS,
-                "the actor's name has 1 to 256 characters");
+        checkActor(actor);
         OpenGroup group = catalog.open(name);
         while (true) {
             Stored<Plan> basis = group.plan();
@@ -100,8 +101,58 @@ public final class GroupAdmin {
         return new HistoryReader(query, memory.of(group, plan.settings())).read(group, plan.epoch());
     }
 
+    /** A backup of the group's settings and checkpoints. The group runs on. */
+    public GroupExport export() {
+        return Exports.read(catalog.open(name));
+    }
+
+    /**
+     * Stops the group for good and exports it, for a move to another ensemble. Work ends in order, for a minute at
+     * most; then the agents fail, and none can join again. If this is cut short, call it again.
+     */
+    public GroupExport sealAndExport(String actor) throws InterruptedException {
+        checkActor(actor);
+        return Exports.read(Sealing.seal(catalog, name, actor));
+    }
+
+    /**
+     * Creates this group from an export, with tokens far above any that the exported group can have given out. It is an
+     * error if the group exists. If this is cut short, call it again.
+     *
+     * @return the lowest token; every lease gets a higher one
+     */
+    public long importFrom(GroupExport export) {
+        return Exports.restore(catalog, name, export);
+    }
+
+    /**
+     * Replaces the text in which the service keeps its autoscaling decision, by compare-and-set, and returns the new
+     * one. The function gets an empty text at first, and may be called again with a newer text or its own result.
+     */
+    public String updateScalingState(UnaryOperator<String> change) {
+        OpenGroup group = catalog.open(name).unsealed();
+        Key.Scaling key = new Key.Scaling();
+        while (true) {
+            Stored<String> stored = group.calls().read(group.ref(), key);
+            String before = stored == null ? "" : stored.value();
+            String after = change.apply(before);
+            Op write = stored == null ? new Op.Create<>(key, after) : new Op.Update<>(key, after, stored.version());
+            if (after.equals(before)
+                    || group.calls().call(group.ref(), Request.Write.of(write)) instanceof Reply.Written) {
+                return after;
+            }
+            group = catalog.open(name).unsealed();
+        }
+    }
+
+    private static void checkActor(String actor) {
+        checkArgument(
+                !actor.isBlank() && actor.length() <= 2 * Limits.NAME_CHARACTERS,
+                "the actor's name has 1 to 256 characters");
+    }
+
     private Draft draft(OpenGroup group, Plan plan, Operation operation) {
-        Draft draft = new Draft(group, plan, memory.of(group, plan.settings()));
+        Draft draft = new Draft(group.unsealed(), plan, memory.of(group, plan.settings()));
         operation.edit(draft);
         return draft;
     }

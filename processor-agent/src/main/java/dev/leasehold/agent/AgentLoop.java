@@ -127,7 +127,9 @@ final class AgentLoop implements Store.Observer {
         OpenGroup group = null;
         while (stillOpening(group)) {
             try {
-                group = initial == null ? catalog.open(spec.group()) : catalog.openOrCreate(spec.group(), initial);
+                group = initial == null
+                        ? catalog.open(spec.group()).unsealed()
+                        : catalog.openOrCreate(spec.group(), initial);
             } catch (LeaseholdException e) {
                 if (e.kind() != LeaseholdException.Kind.UNAVAILABLE) {
                     throw e;

@@ -10,7 +10,14 @@ import picocli.CommandLine.Command;
             GroupList.class,
             GroupCreate.class,
             GroupDescribe.class,
+            GroupHistory.class,
             GroupWait.class,
+            GroupChanges.Resize.class,
+            GroupChanges.Configure.class,
+            GroupChanges.Freeze.class,
+            GroupChanges.Unfreeze.class,
+            GroupExportCommand.class,
+            GroupImport.class,
             GroupDelete.class,
         })
 final class GroupCommand {}

@@ -3,10 +3,12 @@ package dev.leasehold.cli;
 import dev.leasehold.admin.Admin;
 import dev.leasehold.admin.AgentDescription;
 import dev.leasehold.admin.GroupDescription;
+import dev.leasehold.admin.GroupSettings;
 import dev.leasehold.admin.GroupSummary;
 import dev.leasehold.admin.PartitionDescription;
 import dev.leasehold.core.model.Limits;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -22,6 +24,7 @@ final class GroupDescribe extends AdminCommand {
         GroupDescription description = admin.describe(group);
         out.print(description, () -> {
             out.line(headline(description.summarize()));
+            remarks(description).forEach(out::line);
             if (!description.agents().isEmpty()) {
                 out.line("");
                 out.table(agents(description.agents()));
@@ -37,6 +40,33 @@ final class GroupDescribe extends AdminCommand {
                 + " partitions owned";
     }
 
+    /** What holds for the whole group and is not the default. */
+    private static List<String> remarks(GroupDescription group) {
+        GroupSettings settings = group.settings();
+        List<String> remarks = new ArrayList<>();
+        if (settings.sealed()) {
+            remarks.add("Sealed: it was exported for a move, and cannot be worked here.");
+        }
+        if (settings.stream() != null) {
+            remarks.add("Stream: " + settings.stream());
+        }
+        if (settings.frozen()) {
+            remarks.add("Frozen: moves for fairness are held back.");
+        }
+        if (!settings.drained().isEmpty()) {
+            remarks.add("Drained: " + String.join(", ", settings.drained()));
+        }
+        if (settings.restartGraceMillis() > 0) {
+            remarks.add("Restart grace: " + Durations.format(Duration.ofMillis(settings.restartGraceMillis()))
+                    + (group.awaited().isEmpty() ? "" : ", waiting for " + String.join(", ", group.awaited())));
+        }
+        if (settings.settleDelayMillis() > 0) {
+            remarks.add("Settle delay: " + Durations.format(Duration.ofMillis(settings.settleDelayMillis()))
+                    + (group.settling() ? ", holding moves back now" : ""));
+        }
+        return remarks;
+    }
+
     static Table<AgentDescription> agents(List<AgentDescription> agents) {
         return Table.of(agents)
                 .column("AGENT", AgentDescription::id)
@@ -48,7 +78,8 @@ final class GroupDescribe extends AdminCommand {
                 .columnIfAny("MAX", agent -> agent.maxPartitions() < Limits.PARTITIONS ? agent.maxPartitions() : null)
                 .column("RENEWED", agent -> Durations.format(Duration.ofMillis(agent.renewedMillisAgo())) + " ago")
                 .columnIfAny("REVISION", AgentDescription::revision)
-                .columnIfAny("ADDRESS", AgentDescription::address);
+                .columnIfAny("ADDRESS", AgentDescription::address)
+                .columnIfAny("IDLE BECAUSE", AgentDescription::idleReason);
     }
 
     private static Table<PartitionDescription> partitions(List<PartitionDescription> partitions) {

@@ -20,6 +20,8 @@ public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
             JoinCommand.class,
             GroupCommand.class,
+            AgentCommand.class,
+            PartitionCommand.class,
             CheckpointCommand.class,
             StreamCommand.class,
             ProduceCommand.class,

@@ -13,7 +13,11 @@ public record GroupHeader(Stage stage, int generation, long tokenFloor, Settings
         CREATING,
         READY,
         DELETING,
-        DELETED
+        DELETED,
+        /** Its records come from a file, so only another import can finish it. */
+        IMPORTING,
+        /** It has moved elsewhere: it can be read and deleted, and nobody can join. */
+        SEALED
     }
 
     public GroupHeader at(Stage next) {

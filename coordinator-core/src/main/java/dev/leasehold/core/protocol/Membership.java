@@ -167,7 +167,8 @@ final class Membership {
 
     private void rejected() {
         if (self == null) {
-            onFatal.accept(new LeaseholdException(LeaseholdException.Kind.NOT_FOUND, "the group was deleted"));
+            onFatal.accept(new LeaseholdException(
+                    LeaseholdException.Kind.NOT_FOUND, "the group was deleted, or sealed for a move"));
             return;
         }
         // Evicted, or deleted by hand. In the second case there is no tombstone yet, and others would wait without it.

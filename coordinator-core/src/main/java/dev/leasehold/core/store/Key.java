@@ -43,6 +43,9 @@ public sealed interface Key<V> {
     /** Touched to learn the time on the store's clock. */
     record Clock() implements Key<Mark> {}
 
+    /** The autoscaler's latest decision, in a form of its own. Agents never read it. */
+    record Scaling() implements Key<String> {}
+
     /** Can be listed, and deleted only when empty. */
     enum Folder implements Key<Mark> {
         MEMBERS,

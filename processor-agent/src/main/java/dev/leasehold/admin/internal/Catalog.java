@@ -32,6 +32,10 @@ public final class Catalog {
         this.calls = calls;
     }
 
+    StoreCalls calls() {
+        return calls;
+    }
+
     public List<String> names() {
         List<String> names = ((Reply.Names) calls.call(GroupRef.NONE, new Request.ListGroups())).names();
         return names.stream().filter(this::exists).toList();
@@ -40,10 +44,13 @@ public final class Catalog {
     /** The group, which must exist. */
     public OpenGroup open(String name) {
         Stored<GroupHeader> header = header(Limits.checkGroupName(name));
+        if (header != null && header.value().stage() == Stage.IMPORTING) {
+            throw importing(name, LeaseholdException.Kind.NOT_FOUND);
+        }
         if (header == null || !isLive(header)) {
             throw unknown(name);
         }
-        return header.value().stage() == Stage.READY
+        return header.value().stage() != Stage.CREATING
                 ? OpenGroup.of(calls, name, header)
                 : openOrCreate(name, header.value().initial());
     }
@@ -60,7 +67,7 @@ public final class Catalog {
                 return group;
             }
         }
-        throw new LeaseholdException(LeaseholdException.Kind.CONFLICT, "group \"" + name + "\" already exists");
+        throw taken(name);
     }
 
     /** The group as it is; only a new one gets the settings. */
@@ -78,9 +85,10 @@ public final class Catalog {
             OpenGroup group = OpenGroup.of(calls, name, header);
             GroupHeader found = header.value();
             switch (found.stage()) {
-                case READY -> {
-                    return group;
+                case READY, SEALED -> {
+                    return group.unsealed();
                 }
+                case IMPORTING -> throw importing(name, LeaseholdException.Kind.CONFLICT);
                 case CREATING -> finishCreating(group);
                 case DELETING -> finishDeleting(group);
                 case DELETED ->
@@ -136,7 +144,7 @@ public final class Catalog {
     }
 
     /** With no members left no token can grow, so the floor is stored before any record goes. */
-    private void finishDeleting(OpenGroup group) {
+    void finishDeleting(OpenGroup group) {
         GroupHeader header = group.header().value();
         Stored<Plan> plan = calls.read(group.ref(), Key.PLAN);
         int records = plan == null ? Limits.PARTITIONS : plan.value().settings().records();
@@ -146,14 +154,15 @@ public final class Catalog {
         advance(group, new GroupHeader(Stage.DELETED, header.generation(), floor, Settings.empty(false)));
     }
 
-    private Reply advance(OpenGroup group, GroupHeader next, Op... also) {
+    Reply advance(OpenGroup group, GroupHeader next, Op... also) {
         return calls.call(
                 group.ref(),
                 new Request.Write(Lists.asList(
                         new Op.Update<>(Key.HEADER, next, group.header().version()), also)));
     }
 
-    private @Nullable Stored<GroupHeader> header(String name) {
+    @Nullable
+    Stored<GroupHeader> header(String name) {
         return calls.read(new GroupRef(name, 0), Key.HEADER);
     }
 
@@ -170,8 +179,18 @@ public final class Catalog {
         }
     }
 
-    private static boolean isLive(Stored<GroupHeader> header) {
-        return header.value().stage() == Stage.READY || header.value().stage() == Stage.CREATING;
+    static boolean isLive(Stored<GroupHeader> header) {
+        Stage stage = header.value().stage();
+        return stage == Stage.READY || stage == Stage.CREATING || stage == Stage.SEALED;
+    }
+
+    static LeaseholdException taken(String name) {
+        return new LeaseholdException(LeaseholdException.Kind.CONFLICT, "group \"" + name + "\" already exists");
+    }
+
+    private static LeaseholdException importing(String name, LeaseholdException.Kind kind) {
+        return new LeaseholdException(
+                kind, "group \"" + name + "\" is being imported; if that was cut short, import it again or delete it");
     }
 
     private LeaseholdException unknown(String name) {

@@ -32,6 +32,16 @@ public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> head
         return new OpenGroup(calls, new GroupRef(name, header.value().generation()), header);
     }
 
+    /** This group, unless it is sealed. */
+    public OpenGroup unsealed() {
+        if (header.value().stage() == GroupHeader.Stage.SEALED) {
+            throw new LeaseholdException(
+                    LeaseholdException.Kind.CONFLICT,
+                    "group \"" + ref.name() + "\" was sealed for a move; connect to the ensemble that imported it");
+        }
+        return this;
+    }
+
     public Stored<Plan> plan() {
         Stored<Plan> plan = calls.read(ref, Key.PLAN);
         if (plan == null) {
@@ -89,8 +99,9 @@ public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> head
     public void createRecords(PartitionSet partitions, IntFunction<PartitionRecord> content) {
         calls.call(ref, new Request.Prepare(partitions.end()));
         for (PartitionSet missing = partitions; !missing.isEmpty(); missing = missingOf(missing)) {
-            List<List<Integer>> batches =
-                    Lists.partition(missing.stream().boxed().toList(), RECORDS_PER_TRANSACTION);
+            boolean bare = missing.stream().mapToObj(content).allMatch(record -> record.checkpoint() == null);
+            List<List<Integer>> batches = Lists.partition(
+                    missing.stream().boxed().toList(), bare ? RECORDS_PER_TRANSACTION : Request.Read.MOST_KEYS);
             List<Reply> rejections = new ArrayList<>();
             calls.callAll(ref, Lists.transform(batches, batch -> creation(batch, content)), reply -> {
                 if (reply instanceof Reply.Rejected rejected) {
@@ -129,7 +140,7 @@ public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> head
      */
     public Replanned replan(Function<Plan, Planner.Input> change, HistoryEntry.Note reason, String actor) {
         while (true) {
-            Stored<Plan> basis = plan();
+            Stored<Plan> basis = unsealed().plan();
             Plan next = Planner.plan(basis.value(), change.apply(basis.value()));
             if (next.sameAs(basis.value())) {
                 return new Replanned(basis.value(), basis.value());

@@ -1,0 +1,2 @@
+/** What planning, owner lookups and operators' commands cost. */
+package dev.leasehold.bench.placement;
