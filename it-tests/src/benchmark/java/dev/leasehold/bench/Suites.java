@@ -2,6 +2,7 @@ package dev.leasehold.bench;
 
 import dev.leasehold.bench.events.EventSuite;
 import dev.leasehold.bench.lease.LeaseSuite;
+import dev.leasehold.bench.placement.PlacementSuite;
 import dev.leasehold.bench.rebalance.Schedule;
 import dev.leasehold.bench.suite.Options;
 import dev.leasehold.bench.suite.Suite;
@@ -16,6 +17,7 @@ final class Suites {
             EventSuite.KAFKA,
             EventSuite.REDIS,
             EventSuite.POSTGRESQL,
+            new PlacementSuite(),
             Schedule.SCENARIOS,
             Schedule.DEFAULTS);
 
