@@ -113,7 +113,7 @@ final class PlanJudge {
             }
         }
         boolean equal = kinds.size() == 1 && kinds.iterator().next().maxPartitions() == Limits.PARTITIONS;
-        if (!equal || !settings.pins().isEmpty() || settings.frozen() || after.settling()) {
+        if (!equal || !settings.pins().isEmpty() || settings.frozen() || settings.sealed() || after.settling()) {
             return;
         }
         int[] wanted = settings.active().minus(settings.paused()).stream().toArray();
