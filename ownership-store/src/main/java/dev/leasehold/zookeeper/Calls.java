@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.zookeeper.AddWatchMode;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.OpResult;
@@ -57,6 +58,14 @@ final class Calls {
             read(group, read.keys(), answer);
         } else if (request instanceof Request.Watch watch) {
             watch(group, watch.key(), answer);
+        } else if (request instanceof Request.WatchAll) {
+            zooKeeper.addWatch(
+                    layout.groups(),
+                    watcher,
+                    AddWatchMode.PERSISTENT_RECURSIVE,
+                    (code, path, context) ->
+                            answer.give(() -> isOk(code) ? new Reply.Written(0) : refusal(code, 0, path)),
+                    null);
         } else if (request instanceof Request.Peek peek) {
             zooKeeper.exists(
                     layout.path(group, peek.key()),

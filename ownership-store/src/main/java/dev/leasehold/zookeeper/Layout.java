@@ -71,9 +71,18 @@ final class Layout {
         return paths;
     }
 
-    /** The group and key at a path that {@link #path} made, or null for a node that holds no key. */
+    /** The group and key at a path, or null for a node that holds no key or that Leasehold did not create. */
     Contents.@Nullable Place place(String path) {
-        List<String> parts = SLASH.splitToList(path.substring(groups.length() + 1));
+        try {
+            return path.length() > groups.length()
+                    ? place(SLASH.splitToList(path.substring(groups.length() + 1)))
+                    : null;
+        } catch (IllegalArgumentException foreign) {
+            return null;
+        }
+    }
+
+    private static Contents.@Nullable Place place(List<String> parts) {
         if (parts.size() < 3) {
             return parts.size() == 1 ? new Contents.Place(new GroupRef(parts.get(0), 0), Key.HEADER) : null;
         }

@@ -60,7 +60,7 @@ public final class Contents {
                     .toList());
         } else if (request instanceof Request.Prepare) {
             prepare(group, nowMillis);
-        } else {
+        } else if (request instanceof Request.Purge) {
             purge(group, onChange);
         }
         return new Reply.Written(0);

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class InMemoryStore implements Store.Connector {
     private final Contents contents = new Contents();
     private final Map<Contents.Place, Set<Connection>> watches = new HashMap<>();
+    private final Set<Connection> watchingAll = new LinkedHashSet<>();
     private final LongSupplier wallClockMillis;
 
     public InMemoryStore(LongSupplier wallClockMillis) {
@@ -30,6 +31,8 @@ public final class InMemoryStore implements Store.Connector {
         if (watched != null) {
             watches.computeIfAbsent(new Contents.Place(group, watched), unused -> new LinkedHashSet<>())
                     .add(from);
+        } else if (request instanceof Request.WatchAll) {
+            watchingAll.add(from);
         }
         onReply.accept(reply);
     }
@@ -45,6 +48,9 @@ public final class InMemoryStore implements Store.Connector {
     }
 
     private void fire(Contents.Place place) {
+        if (!(place.key() instanceof Key.Folder)) {
+            watchingAll.forEach(watcher -> watcher.observer.changed(place.group(), place.key()));
+        }
         Set<Connection> watchers = watches.remove(place);
         if (watchers != null) {
             watchers.forEach(watcher -> watcher.observer.changed(place.group(), place.key()));
@@ -52,6 +58,7 @@ public final class InMemoryStore implements Store.Connector {
     }
 
     private synchronized void dropWatches(Connection connection) {
+        watchingAll.remove(connection);
         watches.values().forEach(watchers -> watchers.remove(connection));
         watches.values().removeIf(Set::isEmpty);
     }

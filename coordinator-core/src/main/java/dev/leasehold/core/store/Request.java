@@ -20,6 +20,12 @@ public sealed interface Request {
     /** Reads the key and, if it exists, reports its next change. Answered by {@link Reply.Values}. */
     record Watch(Key<?> key) implements Request {}
 
+    /**
+     * Reports every later change of any key in any group, until the connection is lost. Changes made before it is
+     * answered are reported first. Answered by {@link Reply.Written}.
+     */
+    record WatchAll() implements Request {}
+
     /** Reads only the version. Answered by {@link Reply.Version}, or rejected if the key is missing. */
     record Peek(Key<?> key) implements Request {}
 

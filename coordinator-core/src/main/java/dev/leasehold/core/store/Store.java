@@ -23,7 +23,7 @@ public interface Store extends AutoCloseable {
     interface Observer {
         Observer NONE = new Observer() {};
 
-        /** A watched key or folder changed; the watch is used up. */
+        /** A watched key or folder changed; the watch is used up, unless it is a {@link Request.WatchAll}. */
         default void changed(GroupRef group, Key<?> key) {}
 
         /** The connection was lost, and all watches with it. */
