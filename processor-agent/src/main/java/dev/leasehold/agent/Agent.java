@@ -82,6 +82,11 @@ public final class Agent implements AutoCloseable {
         return loop.status();
     }
 
+    /** Its counts so far, for the application's own metrics. */
+    public AgentMetrics metrics() {
+        return loop.metrics();
+    }
+
     /** Closes, giving the work the handoff timeout to end. */
     @Override
     public void close() {

@@ -32,6 +32,7 @@ final class AgentLoop implements Store.Observer {
 
     private final AgentSpec spec;
     private final Inbox inbox = new Inbox();
+    private final Counters counters = new Counters();
     private final Workload workload;
     private final Thread thread;
     private final CompletableFuture<Void> joined = new CompletableFuture<>();
@@ -75,6 +76,10 @@ final class AgentLoop implements Store.Observer {
                 workload.problems().latest());
     }
 
+    AgentMetrics metrics() {
+        return counters.read(spec, status(), workload.problems().total());
+    }
+
     void close(Duration timeout) {
         synchronized (this) {
             closing = true;
@@ -97,6 +102,7 @@ final class AgentLoop implements Store.Observer {
 
     @Override
     public void disconnected() {
+        counters.countDisconnection();
         inbox.post(new Input.Disconnected());
     }
 
@@ -175,6 +181,7 @@ final class AgentLoop implements Store.Observer {
                 } else if (effect instanceof Effect.Halt halt) {
                     return halt.error();
                 } else {
+                    counters.count(effect);
                     workload.perform(effect);
                 }
             }

@@ -18,6 +18,7 @@ final class Problems {
     private volatile @Nullable String latest;
     private long periodEnd;
     private int count;
+    private long total;
 
     /** Lines are written on {@code log}, so that a blocked appender cannot delay a renewal. */
     Problems(String agentId, Executor log) {
@@ -27,6 +28,10 @@ final class Problems {
 
     Optional<String> latest() {
         return Optional.ofNullable(latest);
+    }
+
+    synchronized long total() {
+        return total;
     }
 
     void report(String text, @Nullable Throwable error) {
@@ -51,6 +56,7 @@ final class Problems {
             periodEnd = now + PERIOD_NANOS;
             count = 0;
         }
+        total++;
         return ++count;
     }
 }

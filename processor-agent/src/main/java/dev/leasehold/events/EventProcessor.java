@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.leasehold.agent.Agent;
+import dev.leasehold.agent.AgentMetrics;
 import dev.leasehold.agent.AgentStatus;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.source.SourceException;
@@ -130,6 +131,11 @@ public final class EventProcessor implements AutoCloseable {
     /** Its agent's state and partitions. */
     public AgentStatus status() {
         return agent.status();
+    }
+
+    /** Its agent's counts, for the application's own metrics. */
+    public AgentMetrics metrics() {
+        return agent.metrics();
     }
 
     /** Lets running handler calls finish, stores the checkpoints, hands the partitions over and leaves the group. */
