@@ -4,6 +4,7 @@ import dev.leasehold.bench.events.EventSuite;
 import dev.leasehold.bench.lease.LeaseSuite;
 import dev.leasehold.bench.placement.PlacementSuite;
 import dev.leasehold.bench.rebalance.Schedule;
+import dev.leasehold.bench.service.ServiceSuite;
 import dev.leasehold.bench.suite.Options;
 import dev.leasehold.bench.suite.Suite;
 import java.util.List;
@@ -18,6 +19,7 @@ final class Suites {
             EventSuite.REDIS,
             EventSuite.POSTGRESQL,
             new PlacementSuite(),
+            new ServiceSuite(),
             Schedule.SCENARIOS,
             Schedule.DEFAULTS);
 

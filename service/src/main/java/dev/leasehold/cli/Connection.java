@@ -3,6 +3,7 @@ package dev.leasehold.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.leasehold.credentials.SecuritySettings;
+import dev.leasehold.service.ServiceConfig;
 import dev.leasehold.zookeeper.ZooKeeperOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -36,6 +37,12 @@ final class Connection {
     SecurityOptions security = new SecurityOptions();
 
     private SecuritySettings configured = SecuritySettings.NONE;
+    /** Takes from the service's configuration what neither an option nor the environment gave. */
+    void fallBackOn(ServiceConfig config) {
+        address = address == null ? config.connect : address;
+        root = root == null ? config.root : root;
+        configured = config.security;
+    }
 
     ZooKeeperOptions options() {
         if (address == null) {

@@ -3,7 +3,6 @@ package dev.leasehold.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.leasehold.admin.Admin;
-import dev.leasehold.admin.GroupState;
 import dev.leasehold.admin.GroupSummary;
 import dev.leasehold.core.model.Limits;
 import java.time.Duration;
@@ -34,19 +33,12 @@ final class GroupWait extends AdminCommand {
                 agents == null || (agents >= 0 && agents <= Limits.AGENTS),
                 "a group has 0 to 1,000 agents, not %s",
                 agents);
-        GroupSummary last = admin.waitUntil(group, now -> isReached(now.summarize()), timeout)
+        GroupSummary last = admin.waitUntil(group, now -> now.summarize().isSettledWith(agents), timeout)
                 .summarize();
-        if (!isReached(last)) {
+        if (!last.isSettledWith(agents)) {
             throw new TimeoutException(
                     "gave up after " + Durations.format(timeout) + ": " + GroupDescribe.headline(last));
         }
         out.print(last, GroupDescribe.headline(last));
-    }
-
-    private boolean isReached(GroupSummary now) {
-        if (agents != null && agents == 0) {
-            return now.state() == GroupState.EMPTY;
-        }
-        return now.state() == GroupState.STABLE && (agents == null || now.agents() == agents);
     }
 }

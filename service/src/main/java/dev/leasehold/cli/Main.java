@@ -18,6 +18,8 @@ import picocli.CommandLine.Option;
         synopsisSubcommandLabel = "COMMAND")
 public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
+            DemoCommand.class,
+            ServerCommand.class,
             JoinCommand.class,
             GroupCommand.class,
             AgentCommand.class,

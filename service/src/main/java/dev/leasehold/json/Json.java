@@ -1,10 +1,10 @@
 package dev.leasehold.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,9 +24,7 @@ import org.jspecify.annotations.Nullable;
  * layer alone, because setting up an {@code ObjectMapper} would add a third to the time of a short command.
  */
 public final class Json {
-    private static final JsonFactory FACTORY = new JsonFactoryBuilder()
-            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-            .build();
+    private static final JsonFactory FACTORY = new JsonFactory();
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
@@ -54,11 +53,23 @@ public final class Json {
         return text.toString();
     }
 
-    /** Writes the value in UTF-8, and leaves the stream open. */
+    /** The value on one line, in UTF-8. */
+    public static byte[] bytes(Object value) {
+        return text(value).getBytes(UTF_8);
+    }
+
+    /** Writes the value in UTF-8, and closes the stream. */
     public static void write(OutputStream out, Object value) throws IOException {
         try (JsonGenerator json = FACTORY.createGenerator(out)) {
             write(json, value);
         }
+    }
+
+    /** The record's fields in order, to change or add to before they are written. */
+    public static Map<String, @Nullable Object> fields(Record record) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        FIELDS.get(record.getClass()).forEach(field -> fields.put(field.name().getValue(), read(field, record)));
+        return fields;
     }
 
     private static void write(JsonGenerator json, @Nullable Object value) throws IOException {

@@ -147,7 +147,7 @@ public final class Cli implements AutoCloseable {
                 });
     }
 
-    private static JsonNode parse(String text) {
+    static JsonNode parse(String text) {
         try {
             return JSON.readTree(text);
         } catch (IOException e) {

@@ -1,0 +1,73 @@
+package dev.leasehold.service;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import dev.leasehold.credentials.SecuritySettings;
+import dev.leasehold.service.access.Token;
+import io.dropwizard.configuration.ConfigurationException;
+import io.dropwizard.configuration.EnvironmentVariableSubstitutor;
+import io.dropwizard.configuration.FileConfigurationSourceProvider;
+import io.dropwizard.configuration.SubstitutingSourceProvider;
+import io.dropwizard.configuration.YamlConfigurationFactory;
+import io.dropwizard.jackson.Jackson;
+import io.dropwizard.jersey.validation.Validators;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.NotNull;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The service's settings, as in its YAML file. Dropwizard's own {@code server} section is left out on purpose: its
+ * defaults listen on every interface and open an admin port.
+ */
+public final class ServiceConfig {
+    /** The ZooKeeper ensemble. */
+    public @Nullable String connect;
+
+    public @Nullable String root;
+
+    /** How to get into a secured ensemble. */
+    @NotNull
+    public SecuritySettings security = SecuritySettings.NONE;
+
+    @NotNull
+    public String bind = "127.0.0.1";
+
+    /** 0 takes any free port. */
+    public int port = 8080;
+
+    @NotNull
+    public List<@NotNull @Valid Token> tokens = List.of();
+
+    @Valid
+    public @Nullable Tls tls;
+
+    /** How many event streams and waits may be open at once. */
+    @Min(1)
+    @Max(800)
+    public int maxStreams = 200;
+
+    /** A key store, PKCS12 or JKS, with the service's certificate. */
+    public record Tls(@NotNull String keyStore, @NotNull String password) {
+        @Override
+        public String toString() {
+            return keyStore;
+        }
+    }
+
+    /** Reads the file, in which {@code ${NAME}} stands for an environment variable. */
+    public static ServiceConfig read(Path file) throws IOException, ConfigurationException {
+        return new YamlConfigurationFactory<>(
+                        ServiceConfig.class,
+                        Validators.newValidator(),
+                        Jackson.newObjectMapper().enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES),
+                        "leasehold.service")
+                .build(
+                        new SubstitutingSourceProvider(
+                                new FileConfigurationSourceProvider(), new EnvironmentVariableSubstitutor()),
+                        file.toString());
+    }
+}

@@ -1,0 +1,140 @@
+package dev.leasehold.service.view;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.leasehold.admin.internal.OpenGroup;
+import dev.leasehold.core.model.LeaseholdException;
+import dev.leasehold.core.plan.HistoryEntry;
+import dev.leasehold.core.store.Contents;
+import dev.leasehold.core.store.GroupRef;
+import dev.leasehold.core.store.Key;
+import dev.leasehold.core.store.Op;
+import dev.leasehold.core.store.Reply;
+import dev.leasehold.core.store.Request;
+import dev.leasehold.core.store.Store;
+import dev.leasehold.core.store.Stored;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The copies of all groups, as a store that answers at once and cannot be written. */
+final class Replica implements Store {
+    private static final int CACHED_HISTORY_BYTES = 32 << 20;
+
+    private final Map<String, GroupCopy> copies = new ConcurrentHashMap<>();
+    private final Map<String, LeaseholdException> unreadable = new ConcurrentHashMap<>();
+
+    /** History can be large and never changes, so it is fetched when first asked for. */
+    private final Cache<Contents.Place, Optional<Stored<HistoryEntry>>> history = CacheBuilder.newBuilder()
+            .maximumWeight(CACHED_HISTORY_BYTES)
+            .weigher((Contents.Place place, Optional<Stored<HistoryEntry>> entry) ->
+                    entry.map(stored -> weight(stored.value())).orElse(100))
+            .build();
+
+    private volatile long asOfMillis;
+
+    /** Every change up to this time is in the copies. Silence is judged as of then. */
+    void completeUpTo(long millis) {
+        asOfMillis = millis;
+    }
+
+    @Nullable
+    GroupCopy copy(String group) {
+        return copies.get(group);
+    }
+
+    Set<String> names() {
+        return new TreeSet<>(Sets.union(copies.keySet(), unreadable.keySet()));
+    }
+
+    void put(String group, GroupCopy copy) {
+        copies.put(group, copy);
+        unreadable.remove(group);
+    }
+
+    void putUnreadable(String group, LeaseholdException why) {
+        unreadable.put(group, why);
+        copies.remove(group);
+    }
+
+    void remove(String group) {
+        copies.remove(group);
+        unreadable.remove(group);
+    }
+
+    /** For after a disconnection, since the ensemble may have been restored or replaced. */
+    void forgetHistory() {
+        history.invalidateAll();
+    }
+
+    @Override
+    public void submit(GroupRef group, Request request, Consumer<Reply> onReply) {
+        Reply reply;
+        try {
+            reply = answer(group, request);
+        } catch (LeaseholdException e) {
+            reply = new Reply.Failed(e);
+        }
+        onReply.accept(reply);
+    }
+
+    private Reply answer(GroupRef group, Request request) {
+        LeaseholdException failure = unreadable.get(group.name());
+        GroupCopy copy = copies.get(group.name());
+        if (failure != null) {
+            throw failure;
+        } else if (request instanceof Request.ListGroups) {
+            return new Reply.Names(List.copyOf(names()));
+        } else if (request instanceof Request.Read read) {
+            return new Reply.Values(copy == null ? Map.of() : read(copy, read.keys()));
+        } else if (request.equals(new Request.ListFolder(Key.Folder.MEMBERS, false))) {
+            return new Reply.Listing(
+                    copy == null ? List.of() : List.copyOf(copy.members().keySet()));
+        } else if (request.equals(Request.Write.of(Op.touch(new Key.Clock())))) {
+            return new Reply.Written(asOfMillis);
+        }
+        throw new LeaseholdException(
+                LeaseholdException.Kind.DENIED, "the service's copy of the groups can only be read");
+    }
+
+    private Map<Key<?>, Stored<?>> read(GroupCopy copy, List<? extends Key<?>> keys) {
+        Map<Key<?>, Stored<?>> found = Maps.newHashMapWithExpectedSize(keys.size());
+        for (Key<?> key : keys) {
+            Stored<?> stored = key instanceof Key.History entry ? historyEntry(copy.source(), entry) : copy.get(key);
+            if (stored != null) {
+                found.put(key, stored);
+            }
+        }
+        return found;
+    }
+
+    private @Nullable Stored<HistoryEntry> historyEntry(OpenGroup source, Key.History key) {
+        Contents.Place place = new Contents.Place(source.ref(), key);
+        Optional<Stored<HistoryEntry>> entry = history.getIfPresent(place);
+        if (entry == null) {
+            entry = Optional.ofNullable(source.calls().read(source.ref(), key));
+            history.put(place, entry);
+        }
+        return entry.orElse(null);
+    }
+
+    private static int weight(HistoryEntry entry) {
+        return 400
+                + entry.reason().length()
+                + entry.partitions().end() / 8
+                + 60 * (entry.moves().size() + entry.agents().size());
+    }
+
+    @Override
+    public void reconnect() {}
+
+    @Override
+    public void close() {}
+}
