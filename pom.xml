@@ -90,6 +90,12 @@
         <artifactId>jedis</artifactId>
         <version>8.0.2</version>
       </dependency>
+      <!-- ZooKeeper and the benchmark's peers bring older versions than Commons CSV can use. -->
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
+      </dependency>
       <!-- These two are needed only to run a ZooKeeper server. -->
       <dependency>
         <groupId>io.dropwizard.metrics</groupId>

@@ -9,7 +9,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** A consumer with manual assignment and no commits, polling as many records at once as Leasehold does. */
+/** A consumer with manual assignment and no commits, which takes up to 10,000 records per poll. */
 final class KafkaRival implements Rival {
     private final KafkaBroker broker = KafkaBroker.start(Map.of(), Options.JVM);
 

@@ -78,6 +78,11 @@ public final class Schedule {
         return system.period().toMillis() >= 100;
     }
 
+    /** Where milliseconds count, the JIT compiler must have finished first, and on two cores that takes long. */
+    private static int warmUpSeconds(Contender system) {
+        return waitsOnTimers(system) ? 3 : system.product() == Contender.Product.HELIX ? 15 : 40;
+    }
+
     private static Stream<Job> rebalance(Options options) {
         if (options.quick()) {
             return Stream.of(LEASEHOLD, KAFKA_CLASSIC_10MS, KAFKA_CONSUMER_10MS, HELIX, AZURE_GREEDY_100MS)
@@ -90,7 +95,7 @@ public final class Schedule {
         return COMPARED.stream()
                 .map(system -> Job.of(
                         system,
-                        waitsOnTimers(system) ? 5 : 20,
+                        warmUpSeconds(system),
                         Case.of(SMALL, 3, PLANNED),
                         Case.of(new Size(97, 7), 1, PLANNED),
                         Case.of(new Size(601, 23), 1, PLANNED),

@@ -194,10 +194,11 @@ public final class KafkaSource implements Source {
                 Map.of(
                         ConsumerConfig.ISOLATION_LEVEL_CONFIG,
                         "read_committed",
+                        // Well within a partition's share of the prefetch limit, so that a poll seldom pauses it.
                         ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-                        10_000,
+                        2_000,
                         ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
-                        8 << 20,
+                        16 << 20,
                         // A partition that is newly wanted waits until the broker answers the fetch in flight.
                         ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
                         50));

@@ -242,14 +242,15 @@ begin
     end loop;
 
     -- One statement, so that the rows it sees are exactly those of the snapshot it stores.
-    with fresh as (
-        select id, appended_at,
+    -- Only the sizes leave the scans, so that no value is sorted.
+    with sized as not materialized (
+        select id, tx, appended_at,
                256 + octet_length(value) + coalesce(octet_length(key), 0) + coalesce(octet_length(headers::text), 0) as bytes
-          from ((select * from leasehold_events where stream = s and partition = p and tx >= seen_xmax order by tx)
-                union all
-                select e.* from unnest(seen_running) r, lateral (
-                    select * from leasehold_events where stream = s and partition = p and tx >= r and tx <= r
-                     order by tx) e) e),
+          from leasehold_events where stream = s and partition = p),
+    fresh as (
+        (select * from sized where tx >= seen_xmax order by tx)
+        union all
+        select e.* from unnest(seen_running) r, lateral (select * from sized where tx >= r and tx <= r order by tx) e),
     numbered as (
         select id, appended_at, bytes, row_number() over w as n, sum(bytes) over w / 262144 as batch
           from fresh window w as (order by id rows unbounded preceding)),
