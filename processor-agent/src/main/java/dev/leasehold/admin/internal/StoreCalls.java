@@ -1,5 +1,6 @@
 package dev.leasehold.admin.internal;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.store.GroupRef;
@@ -29,14 +30,16 @@ public final class StoreCalls {
 
     private final Store store;
     private final Duration timeout;
-    private final Duration patience;
+    private final Duration firstPatience;
+    private volatile Duration patience;
 
     /** A call fails once the store has not answered it for {@code timeout}. */
     public StoreCalls(Store store, Duration timeout) {
         this.store = store;
         this.timeout = timeout;
         // Leaves time to try a second server, and a third, when the first is silent.
-        patience = timeout.dividedBy(5).multipliedBy(2);
+        firstPatience = timeout.dividedBy(5).multipliedBy(2);
+        patience = firstPatience;
     }
 
     /**
@@ -88,15 +91,16 @@ public final class StoreCalls {
 
     private Reply finish(GroupRef group, Request request, CompletableFuture<Reply> first) {
         long deadline = System.nanoTime() + timeout.toNanos();
-        // Removing a large group is many transactions behind one request.
-        Duration wait = request instanceof Request.Purge ? Duration.ofMinutes(5) : patience;
+
         for (CompletableFuture<Reply> attempt = first; ; attempt = send(group, request)) {
-            Reply reply = replyTo(attempt, wait);
+            // Removing a large group is many transactions behind one request.
+            Reply reply = replyTo(attempt, request instanceof Request.Purge ? Duration.ofMinutes(5) : patience);
             if (reply instanceof Reply.Failed failed) {
                 throw new LeaseholdException(
                         failed.error().kind(), failed.error().getMessage(), failed.error());
             }
             if (!(reply instanceof Reply.Lost lost)) {
+                patience = firstPatience;
                 return reply;
             }
             if (System.nanoTime() - deadline >= 0) {
@@ -109,6 +113,8 @@ public final class StoreCalls {
         try {
             return attempt.get(wait.toNanos(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException silent) {
+            // Starting afresh at a fixed pace would never get through to a store, or from a JVM, that is merely slow.
+            patience = Comparators.min(patience.multipliedBy(2), firstPatience.multipliedBy(4));
             store.reconnect();
             return attempt.join();
         } catch (InterruptedException e) {
