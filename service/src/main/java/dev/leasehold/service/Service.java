@@ -22,6 +22,8 @@ import dev.leasehold.service.rest.QueryCheck;
 import dev.leasehold.service.rest.SessionResource;
 import dev.leasehold.service.rest.Staleness;
 import dev.leasehold.service.rest.Streams;
+import dev.leasehold.service.scaling.Autoscaler;
+import dev.leasehold.service.scaling.ScalingResource;
 import dev.leasehold.service.view.View;
 import io.dropwizard.core.Configuration;
 import io.dropwizard.core.setup.Environment;
@@ -47,6 +49,7 @@ public final class Service implements AutoCloseable {
     private final Listener listener;
     private final View view;
     private final Admin admin;
+    private final Autoscaler autoscaler;
     private final Server server;
 
     private Service(ServiceConfig config, Store.Connector store, List<Object> extraResources) {
@@ -54,6 +57,13 @@ public final class Service implements AutoCloseable {
         AccessFilter access = new AccessFilter(config.tokens);
         view = new View(store);
         admin = Admin.connect(store);
+        try {
+            autoscaler = new Autoscaler(config.scaling, admin, view::current);
+        } catch (IllegalArgumentException e) {
+            view.close();
+            admin.close();
+            throw e;
+        }
         Environment environment = new Environment(
                 "leasehold",
                 JsonBodies.mapper(),
@@ -67,6 +77,7 @@ public final class Service implements AutoCloseable {
         List<Object> resources = new ArrayList<>(List.of(
                 new GroupsResource(view, streams),
                 new PartitionsResource(view),
+                new ScalingResource(autoscaler),
                 new EventsResource(view, streams),
                 new LifecycleResource(view, admin),
                 new OperationsResource(view, admin),
@@ -108,6 +119,7 @@ public final class Service implements AutoCloseable {
             service.close();
             throw service.listener.explain(e);
         }
+        service.autoscaler.start();
         return service;
     }
 
@@ -118,6 +130,7 @@ public final class Service implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        autoscaler.close();
         view.close(); // Ends the streams, which the server would otherwise wait for.
         try (admin) {
             server.stop();

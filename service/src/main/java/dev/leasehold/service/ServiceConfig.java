@@ -3,6 +3,7 @@ package dev.leasehold.service;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.leasehold.credentials.SecuritySettings;
 import dev.leasehold.service.access.Token;
+import dev.leasehold.service.scaling.ScalingConfig;
 import io.dropwizard.configuration.ConfigurationException;
 import io.dropwizard.configuration.EnvironmentVariableSubstitutor;
 import io.dropwizard.configuration.FileConfigurationSourceProvider;
@@ -17,6 +18,7 @@ import jakarta.validation.constraints.NotNull;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,10 @@ public final class ServiceConfig {
     @Min(1)
     @Max(800)
     public int maxStreams = 200;
+
+    /** The autoscaling policies, by group. */
+    @NotNull
+    public Map<String, @NotNull @Valid ScalingConfig> scaling = Map.of();
 
     /** A key store, PKCS12 or JKS, with the service's certificate. */
     public record Tls(@NotNull String keyStore, @NotNull String password) {

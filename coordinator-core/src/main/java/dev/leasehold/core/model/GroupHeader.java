@@ -20,6 +20,11 @@ public record GroupHeader(Stage stage, int generation, long tokenFloor, Settings
         SEALED
     }
 
+    /** Whether the group's plan and records are all there to be read. */
+    public boolean isComplete() {
+        return stage == Stage.READY || stage == Stage.SEALED;
+    }
+
     public GroupHeader at(Stage next) {
         return new GroupHeader(next, generation, tokenFloor, initial);
     }

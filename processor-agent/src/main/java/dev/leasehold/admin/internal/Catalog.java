@@ -180,8 +180,7 @@ public final class Catalog {
     }
 
     static boolean isLive(Stored<GroupHeader> header) {
-        Stage stage = header.value().stage();
-        return stage == Stage.READY || stage == Stage.CREATING || stage == Stage.SEALED;
+        return header.value().isComplete() || header.value().stage() == Stage.CREATING;
     }
 
     static LeaseholdException taken(String name) {

@@ -67,7 +67,7 @@ final class Follower {
                 return copy.update(keys);
             }
             Stored<GroupHeader> header = calls.read(new GroupRef(name, 0), Key.HEADER);
-            if (header != null && header.value().stage() == GroupHeader.Stage.READY) {
+            if (header != null && header.value().isComplete()) {
                 replica.put(name, new GroupCopy(OpenGroup.of(calls, name, header)));
             } else {
                 replica.remove(name);

@@ -1,6 +1,7 @@
 package dev.leasehold.service.view;
 
 import dev.leasehold.admin.Admin;
+import dev.leasehold.admin.GroupDescription;
 import dev.leasehold.admin.internal.StoreCalls;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.store.Store;
@@ -67,6 +68,15 @@ public final class View implements AutoCloseable {
                     LeaseholdException.Kind.NOT_FOUND, "group \"" + name + "\" is still being created");
         }
         return group;
+    }
+
+    /** The group's description, for those who act on it: throws also if the view is stale. */
+    public GroupDescription current(String name) {
+        String why = trouble;
+        if (why != null) {
+            throw new LeaseholdException(LeaseholdException.Kind.UNAVAILABLE, why);
+        }
+        return group(name).snapshot().description();
     }
 
     /** The administration API on the data in memory, for reading only. */

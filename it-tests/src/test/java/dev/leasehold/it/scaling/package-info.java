@@ -1,0 +1,2 @@
+/** Autoscaling with real agent processes, and the runbooks. */
+package dev.leasehold.it.scaling;
