@@ -1,5 +1,7 @@
 package dev.leasehold.cli;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.leasehold.admin.Operation;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -86,6 +88,10 @@ final class PartitionCommand {
     static final class Add extends OnNames {
         @Override
         Operation operation() {
+            // What the JVM makes of bytes that it cannot decode; two such names could become one.
+            checkArgument(
+                    names.stream().noneMatch(name -> name.contains("\ufffd")),
+                    "a name is not text in this locale's encoding; pass it in UTF-8, with LC_ALL=C.UTF-8");
             return Operation.add(names);
         }
     }

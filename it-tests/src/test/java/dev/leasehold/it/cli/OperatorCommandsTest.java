@@ -102,6 +102,7 @@ class OperatorCommandsTest {
                         "group history plain --limit 0",
                         "group freeze absent"))
                 .allMatch(command -> run(command).exitCode() == 1);
+        assertThat(run("partition add plain caf\ufffd").err()).contains("LC_ALL");
         assertThat(run("group history plain --json").json()).isEmpty();
     }
 
