@@ -51,13 +51,22 @@ export class OwnershipMap {
     const enlarge = counts.stalled + counts.failing + counts.unowned + counts.paused <= MOST_ENLARGED;
     const marked = [];
     const few = this.#filter && grid.height < 10 ? partitions.filter(this.#filter) : [];
-    partitions.forEach((partition, place) => {
-      const [box, condition] = [grid.box(place), conditionOf(partition)];
-      const matches = !this.#filter || this.#filter(partition);
-      pen.globalAlpha = matches ? 1 : 0.16;
-      this.#cell(pen, box, partition, condition, theme);
-      if (matches && condition && condition !== 'lagging') marked.push([box, condition]);
-    });
+    const tiny = grid.height < 10;
+    const matches = partition => !this.#filter || this.#filter(partition);
+    for (let place = 0, run = 1; place < partitions.length; place += run) {
+      const partition = partitions[place];
+      const [box, condition, shown] = [grid.box(place), conditionOf(partition), matches(partition)];
+      // Tiny neighbours that look alike are filled as one, and ruled apart afterwards.
+      const alike = next => next && next.owner === partition.owner && isPlain(next) && matches(next) === shown;
+      run = 1;
+      while (tiny && isPlain(partition) && (place + run) % grid.columns > 0 && alike(partitions[place + run])) run++;
+      pen.globalAlpha = shown ? 1 : 0.16;
+      this.#cell(pen, { ...box, width: box.width + (run - 1) * grid.width }, partition, condition, theme);
+      if (shown && !isPlain(partition)) marked.push([box, condition]);
+    }
+    for (let column = 1; tiny && column < grid.columns; column++) {
+      pen.clearRect(grid.margin + column * grid.width - grid.gap, 0, grid.gap, grid.rows * grid.height + grid.margin);
+    }
     pen.globalAlpha = 1;
     if (few.length <= MOST_ENLARGED) few.forEach(partition => outline(pen, grid.box(this.#group.placeOf(partition.partition)), 2, 1, text));
     marked.forEach(([box, condition]) => mark(pen, box, condition, enlarge, theme));
@@ -159,8 +168,10 @@ function layOut(cells, room) {
   }
   const [gap, margin] = [height >= 40 ? 5 : height >= 16 ? 2 : height >= 5 ? 1 : 0, 8];
   const box = place => ({ x: margin + (place % columns) * width, y: margin + Math.floor(place / columns) * height, width: width - gap, height: height - gap });
-  return { columns, rows: Math.ceil(cells / columns), width, height, margin, box };
+  return { columns, rows: Math.ceil(cells / columns), width, height, gap, margin, box };
 }
+
+const isPlain = partition => (conditionOf(partition) ?? 'lagging') === 'lagging';
 
 const isLabelled = box => box.width > box.height;
 
@@ -171,7 +182,7 @@ function caption(pen, box, partition, condition, theme) {
     while (fitted.length > 1 && pen.measureText(fitted).width > room) fitted = fitted.slice(0, -2) + '…';
     pen.fillText(fitted, box.x + x, box.y + y);
   };
-  const marked = condition && condition !== 'lagging';
+  const marked = !isPlain(partition);
   pen.fillStyle = partition.owner === null ? theme.text : INK;
   pen.textBaseline = 'middle';
   pen.textAlign = isLabelled(box) ? 'left' : 'center';

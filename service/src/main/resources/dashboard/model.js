@@ -18,7 +18,8 @@ const PALETTE = ['#7ea6f6', '#5fcdb6', '#f2bb5e', '#bb9cf2', '#a3d06f', '#6fcbea
 
 export const label = partition => partition.name ?? String(partition.partition);
 
-const rank = partition => (TESTS.findIndex(test => test(partition)) + 1 || TESTS.length + 1) - 1;
+/** The place of its most urgent condition in NAMES, or one past the end. It is kept with each partition. */
+const rank = partition => (partition.rank ??= (TESTS.findIndex(test => test(partition)) + 1 || TESTS.length + 1) - 1);
 
 /** The most urgent of its conditions, or undefined. */
 export const conditionOf = partition => NAMES[rank(partition)];
@@ -78,11 +79,11 @@ export class Group {
     const all = this.partitions;
     const byRank = [...TESTS, null].map(() => []);
     all.forEach(partition => byRank[rank(partition)].push(partition));
-    byRank.forEach(some => some.sort((a, b) => (b.lagEvents ?? 0) - (a.lagEvents ?? 0)));
+    const notable = byRank.slice(0, -1).flatMap(some => some.sort((a, b) => b.lagEvents - a.lagEvents));
     const reporting = all.filter(partition => partition.lagEvents !== null || partition.lagSeconds !== null);
-    this.worstFirst = [].concat(...byRank);
+    this.worstFirst = notable.concat(byRank.at(-1));
     this.troubled = [].concat(...byRank.slice(0, TROUBLES));
-    this.counts = Object.fromEntries(NAMES.map(name => [name, all.filter(CONDITIONS[name]).length]));
+    this.counts = Object.fromEntries(NAMES.map(name => [name, notable.filter(CONDITIONS[name]).length]));
     this.owned = all.filter(partition => partition.owner !== null).length;
     this.lagEvents = reporting.length ? reporting.reduce((sum, partition) => sum + partition.lagEvents, 0) : null;
     this.lagSeconds = reporting.length ? reporting.reduce((most, partition) => Math.max(most, partition.lagSeconds), 0) : null;

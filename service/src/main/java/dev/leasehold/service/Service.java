@@ -11,6 +11,7 @@ import dev.leasehold.service.monitoring.MetricsResource;
 import dev.leasehold.service.monitoring.Traffic;
 import dev.leasehold.service.problem.JsonBodies;
 import dev.leasehold.service.problem.Problems;
+import dev.leasehold.service.rest.BackupResource;
 import dev.leasehold.service.rest.CheckpointsResource;
 import dev.leasehold.service.rest.EventsResource;
 import dev.leasehold.service.rest.GroupsResource;
@@ -82,6 +83,7 @@ public final class Service implements AutoCloseable {
                 new LifecycleResource(view, admin),
                 new OperationsResource(view, admin),
                 new CheckpointsResource(view, store),
+                new BackupResource(view, admin),
                 new SessionResource(!extraResources.isEmpty()),
                 new HealthResource(view),
                 new MetricsResource(view, streams, traffic)));

@@ -44,6 +44,11 @@ public final class ServiceSuite implements Suite {
     }
 
     @Override
+    public List<String> parts(Options options) {
+        return Suite.super.parts(options).isEmpty() ? List.of() : List.of("large", "largest");
+    }
+
+    @Override
     public void measure(String part, Options options, Results results) throws Exception {
         try (ZooKeeperEnsemble zooKeeper = ZooKeeperEnsemble.start(1, Options.JVM, Duration.ZERO);
                 Admin admin = Admin.connect(zooKeeper.connectString());
@@ -53,13 +58,14 @@ public final class ServiceSuite implements Suite {
             URI uri = URI.create(service.awaitOutput("(http://\\S+)"));
             Page page = new Page(browser, uri);
             try {
-                work(zooKeeper, admin, uri, "large", 10_000);
-                document(uri, options.quick() ? 3 : 6, results);
-                firstPaint(page, results);
-                moves(page, admin, options.quick() ? 15 : 40, results);
-                browser.open("about:blank");
-                work(zooKeeper, admin, uri, "largest", 100_000);
-                largest(page, uri, results);
+                work(zooKeeper, admin, uri, part, part.equals("large") ? 10_000 : 100_000);
+                if (part.equals("large")) {
+                    document(uri, options.quick() ? 3 : 6, results);
+                    firstPaint(page, results);
+                    moves(page, admin, options.quick() ? 15 : 40, results);
+                } else {
+                    largest(page, uri, results);
+                }
             } finally {
                 agents.forEach(agent -> agent.close(Duration.ZERO));
             }

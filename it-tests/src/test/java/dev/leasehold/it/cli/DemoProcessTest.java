@@ -1,6 +1,7 @@
 package dev.leasehold.it.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.leasehold.it.support.Cli;
@@ -8,6 +9,7 @@ import dev.leasehold.it.support.Http;
 import dev.leasehold.it.support.Programs;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +40,18 @@ class DemoProcessTest {
                 guest.terminate().succeeded();
             }
 
-            assertThat(demo.terminate().succeeded().err()).doesNotContain("ERROR", "Exception");
+            http.post("/api/v1/demo/settings", "{'jammed': true}").json();
+            assertThat(http.post("/api/v1/demo/add", "").json().get("agents")).hasSize(4);
+            assertThat(http.post("/api/v1/demo/crash", "").json().get("agents")).hasSize(3);
+            await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
+                assertThat(http.get("/api/v1/groups/demo/history").body()).contains("worker-1 stopped renewing");
+                assertThat(http.get("/api/v1/groups/demo/partitions?condition=stalled")
+                                .body())
+                        .contains("payment service");
+            });
+            assertThat(http.get("/api/v1/groups/demo/lag").json()).isNotEmpty();
+
+            assertThat(demo.terminate().succeeded().err()).doesNotContain("ERROR", "SEVERE", "\tat ");
             assertThat(temporary).isEmptyDirectory();
         }
     }

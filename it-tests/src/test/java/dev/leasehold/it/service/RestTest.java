@@ -165,6 +165,41 @@ class RestTest {
     }
 
     @Test
+    void aSealedGroupIsImportedWithItsCheckpointsAndHigherTokens() {
+        SITE.run("leaving", 2);
+        http.post("/api/v1/groups/leaving/checkpoints", "{'to': '42'}").json();
+        assertThat(http.get("/api/v1/groups/leaving/export")
+                        .json()
+                        .get("sealed")
+                        .asBoolean())
+                .isFalse();
+        ObjectNode export =
+                (ObjectNode) http.post("/api/v1/groups/leaving/seal", "").json();
+        assertThat(http.get("/api/v1/groups/leaving")
+                        .json()
+                        .at("/settings/sealed")
+                        .asBoolean())
+                .isTrue();
+
+        assertThat(http.post(
+                                "/api/v1/groups/arrived/import",
+                                export.deepCopy().without("tokenFloor").toString())
+                        .problem(400))
+                .contains("tokenFloor");
+        assertThat(http.post(
+                                "/api/v1/groups/arrived/import",
+                                export.deepCopy().putNull("drained").toString())
+                        .problem(400))
+                .contains("a null");
+        http.post("/api/v1/groups/arrived/import", export.toString()).json();
+
+        JsonNode arrived = http.get("/api/v1/groups/arrived").json();
+        assertThat(arrived.findValuesAsText("checkpoint")).containsExactly("42", "42");
+        assertThat(arrived.at("/partitions/0/fencingToken").asLong())
+                .isGreaterThan(export.at("/partitions/0/fencingToken").asLong());
+    }
+
+    @Test
     void theStreamSendsTheDocumentThenOnlyWhatChangedThenItsEnd() throws IOException {
         SITE.run("followed", 300);
         try (BufferedReader stream = new BufferedReader(new InputStreamReader(

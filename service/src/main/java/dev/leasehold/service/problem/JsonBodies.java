@@ -44,9 +44,11 @@ public final class JsonBodies {
                     .collect(Collectors.joining("."));
             return field.isEmpty()
                     ? "the body must be one JSON object"
-                    : "the field \"" + field + "\" has a value of the wrong kind";
+                    : "the field \"" + field + "\" is missing or has a value of the wrong kind";
         } else if (error.getCause() instanceof IllegalArgumentException illegal) {
             return String.valueOf(illegal.getMessage());
+        } else if (error.getCause() instanceof NullPointerException) {
+            return "the body has a null where a value belongs";
         }
         return "the body is not valid JSON: " + error.getOriginalMessage().replaceFirst(" \\(start marker.*", "");
     }

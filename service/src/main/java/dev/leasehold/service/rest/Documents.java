@@ -3,6 +3,8 @@ package dev.leasehold.service.rest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.leasehold.json.Fragment;
@@ -16,6 +18,7 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +30,14 @@ import org.jspecify.annotations.Nullable;
 final class Documents {
     private static final Fragment COMMA = new Fragment(",");
     private static final Fragment END = new Fragment("]}");
+
+    private record Tagged(List<Fragment> document, String hash) {}
+
+    /** Only the times since the agents' renewals age within a snapshot, so clients that ask together share an answer. */
+    private static final Cache<Snapshot, Tagged> RECENT = CacheBuilder.newBuilder()
+            .weakKeys()
+            .expireAfterWrite(Duration.ofMillis(100))
+            .build();
 
     private Documents() {}
 
@@ -58,14 +69,25 @@ final class Documents {
     }
 
     static Response group(View view, WatchedGroup group, Snapshot snapshot, ContainerRequest request) {
-        Map<String, @Nullable Object> head = head(view, group, snapshot);
+        Tagged tagged = view.trouble().isPresent() ? null : RECENT.getIfPresent(snapshot);
+        if (tagged == null) {
+            Map<String, @Nullable Object> head = head(view, group, snapshot);
+            tagged = tagged(head, snapshot);
+            if (!head.containsKey("staleSeconds")) {
+                RECENT.put(snapshot, tagged);
+            }
+        }
+        return answer(tagged.document(), tagged.hash(), request);
+    }
+
+    private static Tagged tagged(Map<String, @Nullable Object> head, Snapshot snapshot) {
         // The tag is weak: it leaves out the time since each renewal, which is never the same twice.
         Hasher tag = Hashing.murmur3_128()
                 .newHasher()
                 .putString(Json.text(head).replaceAll("\"renewedMillisAgo\":\\d+", ""), UTF_8);
         snapshot.slices()
                 .forEach(slice -> tag.putBytes(slice.json().get().hash().asBytes()));
-        return answer(whole(head, snapshot), tag.hash().toString(), request);
+        return new Tagged(whole(head, snapshot), tag.hash().toString());
     }
 
     static Response of(Object document, ContainerRequest request) {

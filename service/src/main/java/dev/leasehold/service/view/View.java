@@ -145,8 +145,8 @@ public final class View implements AutoCloseable {
             while (!closed) {
                 long began = SteadyClock.millis();
                 long due = pass();
-                // Resting as long as the pass took lets changes gather, and leaves the processor to requests.
-                Thread.sleep(Math.max(SHORTEST_REST_MILLIS, Math.min(SteadyClock.millis() - began, 100)));
+                // A rest in proportion to the pass lets changes gather, and leaves the processor to requests.
+                Thread.sleep(Math.max(SHORTEST_REST_MILLIS, Math.min((SteadyClock.millis() - began) / 2, 100)));
                 changes.awaitUntil(due);
             }
         } catch (InterruptedException stopped) {
