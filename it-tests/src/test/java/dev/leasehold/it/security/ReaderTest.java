@@ -1,12 +1,18 @@
 package dev.leasehold.it.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.leasehold.agent.Agent;
 import dev.leasehold.it.support.Cli;
+import dev.leasehold.it.support.Http;
 import dev.leasehold.zookeeper.EmbeddedZooKeeper;
+import dev.leasehold.zookeeper.ZooKeeperOptions;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import javax.tools.ToolProvider;
@@ -50,6 +56,49 @@ class ReaderTest {
                 .contains("denied access", "digest user \"viewer\"");
         assertThat(Cli.run("group", "list", "--connect", zooKeeper.address()).err())
                 .contains("a client without credentials");
+    }
+
+    @Test
+    void serviceShowsGroupsAsTheyChangeAndChangesNothing() throws IOException {
+        Path config = Files.writeString(
+                folder.resolve("service.yml"), """
+                connect: %s
+                port: 0
+                security:
+                  user: viewer
+                  passwordFile: %s
+                """.formatted(zooKeeper.address(), passwordOf("viewer")));
+        ZooKeeperOptions app = ZooKeeperOptions.at(zooKeeper.address())
+                .withDigest("app", "app-s3cret")
+                .withReaders(ZooKeeperOptions.digestIdentity("viewer", "viewer-s3cret"));
+        try (Cli service = Cli.start("server", config.toString());
+                Agent agent = Agent.builder()
+                        .connect(app)
+                        .group("orders")
+                        .listener(lease -> {})
+                        .build()) {
+            Http http = new Http(URI.create(service.awaitOutput("serving at (\\S+)")));
+            agent.start();
+
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(() -> assertThat(
+                                    http.get("/api/v1/groups/orders").json().findValuesAsText("owner"))
+                            .containsExactly(agent.id(), agent.id()));
+            assertThat(http.post("/api/v1/groups/orders/pause", "{'partition': 1}")
+                            .body())
+                    .contains("denied access")
+                    .doesNotContain("s3cret");
+            assertThat(service.terminate().toString()).doesNotContain("s3cret");
+        }
+    }
+
+    @Test
+    void passwordInTheServicesFileIsRefusedWithoutBeingShown() throws IOException {
+        Path config = Files.writeString(folder.resolve("service.yml"), "security:\n  password: s3cret\n");
+
+        assertThat(Cli.run("server", config.toString()).err())
+                .contains("security.password")
+                .doesNotContain("s3cret");
     }
 
     @Test
