@@ -132,7 +132,7 @@ final class Draft {
     void resize(int count) {
         String stream = settings.attributes().get(Settings.STREAM);
         if (stream != null) {
-            throw conflict(quotedGroup() + " follows stream " + stream + "; change that with `stream resize`");
+            throw conflict(quotedGroup() + " follows stream " + stream + ", and has the partitions of that stream");
         }
         if (settings.named()) {
             throw conflict(quotedGroup() + " has named partitions; use `partition add` and `partition remove`");
