@@ -41,6 +41,7 @@ public final class Browser implements AutoCloseable {
                         .usingDriverExecutable(Programs.require("chromedriver").toFile())
                         .build(),
                 options);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         emulate(1360, 900, "light");
     }
 
