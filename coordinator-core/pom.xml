@@ -11,6 +11,11 @@
   <artifactId>coordinator-core</artifactId>
   <description>The model, planner, strategies and the agent's state machine. No I/O, threads or clocks.</description>
 
+  <properties>
+    <!-- The simulator runs long enough for the optimising compiler. -->
+    <argLine>-XX:+UseSerialGC</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.google.guava</groupId>

@@ -61,19 +61,6 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Many of these tests mostly wait for a lease to run out, so two run at a time. -->
-          <forkCount>2</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
-
   <profiles>
     <!-- mvn -Pbenchmark -DskipTests test; see docs/benchmarks.md. -->
     <profile>
