@@ -36,6 +36,7 @@ public final class ZooKeeperServer extends ServerProcess {
                 "clientPortAddress=127.0.0.1",
                 "clientPort=" + port,
                 "maxClientCnxns=0",
+                "clientPortListenBacklog=1024",
                 "admin.enableServer=false"));
         settings.addAll(ensembleSettings);
         try {
