@@ -194,7 +194,7 @@ public final class AgentMachine {
     private void close(Duration timeout) {
         holdings.close(timeout);
         if (farewell == null) {
-            farewell = new Farewell(turn, membership, planning, holdings, leases);
+            farewell = new Farewell(turn, exchange, membership, planning, holdings, leases);
         }
     }
 

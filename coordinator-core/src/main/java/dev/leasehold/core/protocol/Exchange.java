@@ -26,6 +26,7 @@ final class Exchange {
     private final Queue<Postponed> postponed = new ArrayDeque<>();
     private long nextId;
     private long heardAt;
+    private long answeredAt;
     private long patience;
 
     Exchange(Turn turn, AgentConfig config, Consumer<LeaseholdException> onFailure) {
@@ -39,6 +40,11 @@ final class Exchange {
     void send(Request request, Consumer<Reply> handler) {
         pending.put(nextId, new Pending(turn.now(), handler));
         turn.emit(new Effect.Send(nextId++, request));
+    }
+
+    /** When the store last answered anything. */
+    long answeredAt() {
+        return answeredAt;
     }
 
     void deliver(long id, Reply reply) {
@@ -58,6 +64,7 @@ final class Exchange {
                     failed.error().getMessage()));
             return;
         }
+        answeredAt = reply instanceof Reply.Lost ? answeredAt : turn.now();
         if (reply instanceof Reply.Written || reply instanceof Reply.Joined) {
             patience = config.patienceNanos();
         }

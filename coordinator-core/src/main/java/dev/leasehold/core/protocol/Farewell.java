@@ -21,19 +21,21 @@ final class Farewell {
     private static final int MOST_PROPOSALS = 3;
 
     private final Turn turn;
+    private final Exchange exchange;
     private final Membership membership;
     private final Planning planning;
     private final Holdings holdings;
     private final Leases leases;
-    private final long announceAt;
 
     private @Nullable Incarnation departing;
-    private long giveUpAt = Turn.NEVER;
+    private long announceAt;
+    private long workEndedAt = Turn.NEVER;
     private boolean retiring;
     private int proposalsLeft = MOST_PROPOSALS;
 
-    Farewell(Turn turn, Membership membership, Planning planning, Holdings holdings, Leases leases) {
+    Farewell(Turn turn, Exchange exchange, Membership membership, Planning planning, Holdings holdings, Leases leases) {
         this.turn = turn;
+        this.exchange = exchange;
         this.membership = membership;
         this.planning = planning;
         this.holdings = holdings;
@@ -48,8 +50,8 @@ final class Farewell {
 
     /** Returns whether it is over. */
     boolean advance() {
-        if (leases.held() == 0 && giveUpAt == Turn.NEVER) {
-            giveUpAt = turn.now() + GIVE_UP_AFTER;
+        if (leases.held() == 0) {
+            workEndedAt = Math.min(workEndedAt, turn.now());
         }
         if (!retiring && holdings.isWoundUp()) {
             retiring = true;
@@ -62,7 +64,15 @@ final class Farewell {
         } else if (turn.isDue(announceAt)) {
             announce();
         }
-        return (membership.hasRetired() && !owesPlan() && !planning.isWriting()) || turn.isDue(giveUpAt);
+        return (membership.hasRetired() && !owesPlan() && !planning.isWriting()) || hasWaitedEnough();
+    }
+
+    /** Thousands of releases take a while, and a store that is working through them has not gone away. */
+    private boolean hasWaitedEnough() {
+        return workEndedAt != Turn.NEVER
+                && turn.isDue(Math.min(
+                        Math.max(workEndedAt, exchange.answeredAt()) + GIVE_UP_AFTER,
+                        workEndedAt + 10 * GIVE_UP_AFTER));
     }
 
     private void announce() {
@@ -75,7 +85,8 @@ final class Farewell {
                         member.incarnation().equals(membership.self()) ? member.as(Member.Presence.LEAVING) : member)
                 .toList();
         if (!members.equals(plan.living())) {
-            planning.propose(members, stands -> {});
+            // When a whole fleet closes, trying again at once would be a storm of plans that all but one lose.
+            planning.propose(members, stands -> announceAt = turn.now() + Turn.millis(2L * members.size()));
         }
     }
 

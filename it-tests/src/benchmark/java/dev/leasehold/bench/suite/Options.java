@@ -29,6 +29,8 @@ public record Options(
             "-Xms1g",
             "-Xmx8g",
             "-XX:+AlwaysPreTouch",
+            // Growing the heap touches it within a pause, for seconds on a virtual machine, so only when it is full.
+            "-XX:GCTimeRatio=1",
             "-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider",
             "-Dslf4j.internal.verbosity=WARN");
 
