@@ -7,6 +7,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Runs users' code on one thread while it is quick, and on more while it blocks. So ten thousand quick callbacks cost
@@ -81,6 +82,13 @@ final class ElasticPool implements Executor {
 
     /** Lets the tasks that are queued run, and waits a little for them. */
     void shutDown(Duration wait) {
+        // The loop supervises no longer, and a queued task may be the one that interrupts a blocked callback.
+        long deadline = MonotonicClock.now() + wait.toNanos();
+        for (long now = MonotonicClock.now();
+                now < deadline && supervise(now) != Long.MAX_VALUE;
+                now = MonotonicClock.now()) {
+            LockSupport.parkNanos(CHECK_NANOS);
+        }
         threads.shutdown();
         boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(threads, wait);
     }

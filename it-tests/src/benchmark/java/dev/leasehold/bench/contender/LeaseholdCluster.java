@@ -1,5 +1,7 @@
 package dev.leasehold.bench.contender;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.leasehold.admin.Admin;
 import dev.leasehold.agent.Agent;
 import dev.leasehold.agent.Lease;
@@ -70,7 +72,11 @@ final class LeaseholdCluster implements Cluster {
             @Override
             public void close() {
                 try (Admin admin = Admin.connect(servers.connectString())) {
-                    admin.deleteGroup(group);
+                    // Of a thousand agents that close at once on two cores, some may give up and have to lapse.
+                    await().pollDelay(Duration.ZERO)
+                            .atMost(Duration.ofMinutes(1))
+                            .ignoreExceptions()
+                            .untilAsserted(() -> admin.deleteGroup(group));
                 }
             }
         };

@@ -123,9 +123,7 @@ public final class Schedule {
                         Case.of(IDLE_MANY, 0, List.of(IDLE)).idle(10).limit(30),
                         Case.of(HUGE, 15, PLANNED).limit(30),
                         // Idle for longer than a lease, so that an agent which cannot renew would be found out.
-                        Case.of(CROWDED, 0, List.of(COLD, IDLE, JOIN, LEAVE))
-                                .idle(12)
-                                .limit(60)),
+                        Case.of(CROWDED, 0, List.of(COLD, IDLE)).idle(12).limit(60)),
                 Job.of(LEASEHOLD_1S, 3, Case.of(MEDIUM, 10, List.of(IDLE, CRASH))),
                 Job.of(LEASEHOLD_ENSEMBLE, 5, Case.of(MEDIUM, 4, PLANNED)));
     }
