@@ -8,6 +8,7 @@ import dev.leasehold.core.model.Ending;
 import dev.leasehold.core.model.Settings;
 import dev.leasehold.core.plan.HistoryEntry;
 import dev.leasehold.core.protocol.Grant;
+import dev.leasehold.core.store.Key;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.strategy.LoadBalancingStrategy;
 import java.time.Duration;
@@ -205,6 +206,21 @@ class HandoffScenarioTest {
 
             world.settleWithin(ms(20));
         }
+    }
+
+    @Test
+    void anAgentWithManyReleasesToWriteStillRetiresFromASlowStore() {
+        World world = new World(20_000);
+        SimulatedAgent agent = world.startSettled(1, spec -> {}).get(0);
+        world.network.longestLatency = ms(300);
+
+        agent.close(seconds(30));
+        world.time.runFor(seconds(4));
+        assertThat(agent.isRunning()).isTrue();
+        world.time.runFor(seconds(20));
+
+        assertThat(agent.isRunning()).isFalse();
+        assertThat(world.store.list(Key.Folder.MEMBERS)).isEmpty();
     }
 
     @Test
