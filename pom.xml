@@ -19,10 +19,14 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- Small jars: no tables of local variables. For a debugger, build with -Dmaven.compiler.debuglevel=lines,source,vars. -->
+    <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <curator.version>5.9.0</curator.version>
     <dropwizard.version>5.0.2</dropwizard.version>
     <kafka.version>4.4.0</kafka.version>
+    <!-- The version that ZooKeeper brings. -->
+    <netty.version>4.1.137.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
     <zookeeper.version>3.9.6</zookeeper.version>
     <!-- Test JVMs are too short-lived to repay the optimising compiler. -->
@@ -55,7 +59,23 @@
       <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
-        <version>33.8.0-jre</version>
+        <!-- Later ones are 50 KB larger, and LibraryJarsTest holds an application's jars to 11.5 MB. -->
+        <version>33.5.0-jre</version>
+        <!-- Annotations and an empty jar. -->
+        <exclusions>
+          <exclusion>
+            <groupId>com.google.errorprone</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>com.google.j2objc</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>com.google.guava</groupId>
+            <artifactId>listenablefuture</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -72,8 +92,22 @@
             <artifactId>*</artifactId>
           </exclusion>
           <exclusion>
+            <groupId>org.apache.yetus</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <!-- Only a server with an oracle quorum uses it. -->
+          <exclusion>
+            <groupId>commons-io</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <!-- TLS runs on the JDK's provider and sockets. -->
+          <exclusion>
             <groupId>io.netty</groupId>
             <artifactId>netty-tcnative-boringssl-static</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>io.netty</groupId>
+            <artifactId>netty-transport-native-epoll</artifactId>
           </exclusion>
         </exclusions>
       </dependency>
@@ -92,7 +126,7 @@
         <artifactId>jedis</artifactId>
         <version>8.0.2</version>
       </dependency>
-      <!-- ZooKeeper and the benchmark's peers bring older versions than Commons CSV can use. -->
+      <!-- The benchmark's peers bring older versions than Commons CSV can use. -->
       <dependency>
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
@@ -179,6 +213,20 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -204,7 +252,7 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dquick is given: the formatter check, Error Prone everywhere, NullAway on the source. -->
+    <!-- On unless -Dquick is given: the formatter check, Error Prone, NullAway, and the jars of sources and Javadoc. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -262,6 +310,42 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <notimestamp>true</notimestamp>
+              <use>false</use>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>*.internal</excludePackageNames>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

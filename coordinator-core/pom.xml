@@ -12,6 +12,7 @@
   <description>The model, planner, strategies and the agent's state machine. No I/O, threads or clocks.</description>
 
   <properties>
+    <module.name>dev.leasehold.core</module.name>
     <!-- The simulator runs long enough for the optimising compiler. -->
     <argLine>-XX:+UseSerialGC</argLine>
   </properties>

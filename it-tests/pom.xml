@@ -11,7 +11,20 @@
   <artifactId>it-tests</artifactId>
   <description>Tests across processes and modules, examples and the benchmark.</description>
 
+  <properties>
+    <module.name>dev.leasehold.it</module.name>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <spring-boot.version>4.2.0</spring-boot.version>
+  </properties>
+
   <dependencies>
+    <!-- The only one outside the test scope, so that this module's run-time class path is that of an application. -->
+    <dependency>
+      <groupId>dev.leasehold</groupId>
+      <artifactId>processor-agent</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.leasehold</groupId>
       <artifactId>service</artifactId>
@@ -59,9 +72,65 @@
       <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Kafka's server brings a version that is too old to start the Dropwizard example. -->
+    <dependency>
+      <groupId>net.sourceforge.argparse4j</groupId>
+      <artifactId>argparse4j</artifactId>
+      <version>0.9.0</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- The compiler wants it for ZooKeeper's utilities. -->
+    <dependency>
+      <groupId>org.apache.yetus</groupId>
+      <artifactId>audience-annotations</artifactId>
+      <version>0.12.0</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- For the Spring Boot example. No starter: the service has already brought a logging back end. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-autoconfigure</artifactId>
+      <version>${spring-boot.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-health</artifactId>
+      <version>${spring-boot.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>
+    <!-- Writes down what an application gets with processor-agent, for LibraryJarsTest. -->
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>application-classpath</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputFile>${project.build.directory}/application.classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- mvn -Pbenchmark -DskipTests test; see docs/benchmarks.md. -->
     <profile>
       <id>benchmark</id>
@@ -131,7 +200,6 @@
           </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
-            <version>3.8.1</version>
             <executions>
               <execution>
                 <id>benchmark-classpath</id>

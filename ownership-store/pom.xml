@@ -11,6 +11,10 @@
   <artifactId>ownership-store</artifactId>
   <description>The store on ZooKeeper: layout, encoding, connection and access control.</description>
 
+  <properties>
+    <module.name>dev.leasehold.zookeeper</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.leasehold</groupId>
@@ -20,14 +24,22 @@
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
     </dependency>
+    <!-- ZooKeeper's TLS client asks these classes whether there is native epoll, and does without it. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-classes-epoll</artifactId>
+      <version>${netty.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.curator</groupId>
       <artifactId>curator-client</artifactId>
       <version>${curator.version}</version>
+      <!-- It needs ZooKeeper, Guava and SLF4J, which come in this project's versions. -->
       <exclusions>
         <exclusion>
-          <groupId>org.apache.zookeeper</groupId>
-          <artifactId>zookeeper</artifactId>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

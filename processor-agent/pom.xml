@@ -11,6 +11,10 @@
   <artifactId>processor-agent</artifactId>
   <description>What applications embed: the agent and the administration API.</description>
 
+  <properties>
+    <module.name>dev.leasehold.agent</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.leasehold</groupId>

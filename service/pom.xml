@@ -11,6 +11,10 @@
   <artifactId>service</artifactId>
   <description>The REST service, the dashboard and the command line.</description>
 
+  <properties>
+    <module.name>dev.leasehold.service</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.leasehold</groupId>
@@ -113,6 +117,9 @@
                   <mainClass>dev.leasehold.cli.Main</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                    <!-- Newer JVMs would warn when a compression library loads native code. -->
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>
               </transformers>

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends events to a stream's partitions. It is thread-safe, holds nothing to close, and returns once the source has the
- * events. It never sends again by itself: see {@link SourceException#inDoubt}.
+ * events. It never sends again by itself: see {@link dev.leasehold.source.SourceException#inDoubt}.
  */
 public final class Router {
     /** Kafka cannot tell a producer that partitions were added, so the layout is read again now and then. */

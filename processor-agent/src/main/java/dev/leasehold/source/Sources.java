@@ -31,6 +31,11 @@ public final class Sources {
             return withClient("org.apache.kafka:kafka-clients", () -> KafkaSource.open(uri, stream));
         }
         if (uri.startsWith("jdbc:postgresql://")) {
+            try {
+                Class.forName("org.postgresql.Driver"); // Or its absence would look like an outage.
+            } catch (ClassNotFoundException e) {
+                throw missing("org.postgresql:postgresql", e);
+            }
             return PostgresOutbox.open(uri, stream);
         }
         // The URI is not repeated: it may hold a password.
@@ -66,7 +71,11 @@ public final class Sources {
         try {
             return open.get();
         } catch (NoClassDefFoundError e) {
-            throw new IllegalStateException("add " + artifact + " to your dependencies to use this source", e);
+            throw missing(artifact, e);
         }
+    }
+
+    private static IllegalStateException missing(String artifact, Throwable cause) {
+        return new IllegalStateException("add " + artifact + " to your dependencies to use this source", cause);
     }
 }
