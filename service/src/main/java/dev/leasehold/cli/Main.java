@@ -15,7 +15,14 @@ import picocli.CommandLine.Option;
 @Command(
         name = "leasehold",
         description = "Shares partitions among the instances of an application, with leases in ZooKeeper.",
-        synopsisSubcommandLabel = "COMMAND")
+        synopsisSubcommandLabel = "COMMAND",
+        versionProvider = Version.class,
+        footer = {
+            "",
+            "Start with \"leasehold demo\". Other commands find ZooKeeper through --connect",
+            "or LEASEHOLD_CONNECT, and each has its own --help.",
+            "Exit codes: 0 on success, 1 on failure, 2 on wrong usage."
+        })
 public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
@@ -28,7 +35,8 @@ public final class Main {
             StreamCommand.class,
             ProduceCommand.class,
             ConsumeCommand.class,
-            IdentityCommand.class);
+            IdentityCommand.class,
+            CompletionCommand.class);
 
     @Option(
             names = {"-h", "--help"},
@@ -36,6 +44,12 @@ public final class Main {
             scope = CommandLine.ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
 
     private Main() {}
 
@@ -50,6 +64,7 @@ public final class Main {
         try {
             return line.setOut(out)
                     .setErr(err)
+                    .setHelpFactory(Usage::new)
                     .setExpandAtFiles(false)
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     .registerConverter(Duration.class, Durations::parse)
@@ -62,11 +77,14 @@ public final class Main {
         }
     }
 
-    /** Only the one that is named, if one is: reading a command's annotations is much of the start-up time. */
+    /**
+     * Only the one that is named, if one is: reading a command's annotations is much of the start-up time. The completion
+     * script is made from all of them.
+     */
     private static List<Class<?>> commandsFor(String[] args) {
         for (Class<?> command : COMMANDS) {
             if (args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0])) {
-                return List.of(command);
+                return command == CompletionCommand.class ? COMMANDS : List.of(command);
             }
         }
         return COMMANDS;

@@ -2,6 +2,7 @@ package dev.leasehold.cli;
 
 import dev.leasehold.credentials.Credentials;
 import dev.leasehold.credentials.SecuritySettings;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -16,7 +17,7 @@ final class SecurityOptions {
 
     @Option(names = "--password-file", paramLabel = "FILE", description = "Holds that password instead.")
     @Nullable
-    String passwordFile;
+    Path passwordFile;
 
     @Option(names = "--sasl", paramLabel = "SECTION", description = "Log in as this section of the JAAS file says.")
     @Nullable
@@ -28,11 +29,11 @@ final class SecurityOptions {
 
     @Option(names = "--trust-store", paramLabel = "FILE", description = "The certificates to trust.")
     @Nullable
-    String trustStore;
+    Path trustStore;
 
     @Option(names = "--key-store", paramLabel = "FILE", description = "The client's key and certificate.")
     @Nullable
-    String keyStore;
+    Path keyStore;
 
     @Option(names = "--reader", paramLabel = "IDENTITY", description = "May read the nodes that this creates.")
     @Nullable
@@ -45,8 +46,22 @@ final class SecurityOptions {
     /** These options, then the environment, then the file. */
     Credentials over(SecuritySettings file) {
         return new Credentials(
-                new SecuritySettings(user, passwordFile, sasl, tls, trustStore, null, keyStore, null, readers, writers),
+                new SecuritySettings(
+                        user,
+                        name(passwordFile),
+                        sasl,
+                        tls,
+                        name(trustStore),
+                        null,
+                        name(keyStore),
+                        null,
+                        readers,
+                        writers),
                 System.getenv(),
                 file);
+    }
+
+    private static @Nullable String name(@Nullable Path file) {
+        return file == null ? null : file.toString();
     }
 }
