@@ -12,6 +12,7 @@ import dev.leasehold.events.EventProcessor;
 import dev.leasehold.it.support.Cli;
 import dev.leasehold.it.support.Http;
 import dev.leasehold.it.support.RedisServer;
+import dev.leasehold.it.support.Terminal;
 import dev.leasehold.service.Service;
 import dev.leasehold.service.ServiceConfig;
 import dev.leasehold.source.Source;

@@ -2,6 +2,7 @@ package dev.leasehold.it.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.leasehold.it.support.Application;
 import dev.leasehold.it.support.Cli;
 import dev.leasehold.it.support.Programs;
 import dev.leasehold.it.support.ZooKeeperServer;
@@ -33,6 +34,9 @@ class SaslTest {
             jvm.add("-Dzookeeper.server.principal=zookeeper/localhost@LEASEHOLD.TEST");
             try (ZooKeeperServer server = ZooKeeperServer.standalone(SASL, jvm)) {
                 assertAgentWorksInAClosedGroup(server);
+                if (Application.isKnown()) {
+                    Visitor.visit(jvm, server.address(), "/leasehold");
+                }
 
                 kdc.deletePrincipal("app");
                 assertRefused(server, "Client", "authentication as the login in JAAS section \"Client\" failed");

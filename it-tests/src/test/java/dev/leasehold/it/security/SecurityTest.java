@@ -147,6 +147,18 @@ class SecurityTest {
     }
 
     @Test
+    void tlsNeedsNoJarBeyondThoseThatComeWithTheAgent() {
+        Visitor.visit(
+                List.of(),
+                server.secureAddress(),
+                root,
+                server.certificate("server").toString(),
+                server.keys("app").toString());
+
+        run(tls("app"), admin -> assertThat(admin.groupNames()).containsExactly(Visitor.GROUP));
+    }
+
+    @Test
     void agentAuthenticatesAgainAfterItsConnectionBreaks() {
         try (Relay relay = new Relay(server.secureAddress());
                 Agent agent = working(tls(relay.address(), "app").withDigest("app", "app-s3cret"));

@@ -74,6 +74,11 @@ public final class Cli implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(Programs.java(jvmOptions, Main.class, arguments));
         builder.environment().keySet().removeIf(name -> name.startsWith("LEASEHOLD_"));
         builder.environment().putAll(environment);
+        return launch(builder);
+    }
+
+    /** Starts any program. */
+    public static Cli launch(ProcessBuilder builder) {
         try {
             return new Cli(builder.start());
         } catch (IOException e) {

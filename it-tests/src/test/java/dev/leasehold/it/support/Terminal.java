@@ -1,14 +1,10 @@
-package dev.leasehold.it.scaling;
+package dev.leasehold.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
-import dev.leasehold.it.support.Cli;
-import dev.leasehold.it.support.Http;
-import dev.leasehold.it.support.Programs;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,14 +18,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Plays a page of the manual: writes its named files, runs its console blocks in this JVM, and compares the output. */
-final class Terminal implements AutoCloseable {
+/**
+ * Plays a page of the manual: writes its named files, runs its console blocks, and compares the output. {@code leasehold}
+ * runs in this JVM, and {@code curl} in a shell.
+ */
+public final class Terminal implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Pattern PART = Pattern.compile("(?ms)^```(\\w+) ?(\\S*)\\n(.*?)^```|^<!-- scene: (.*?) -->");
 
     /** These only look, so they are repeated until what the page shows has come about. */
     private static final Pattern LOOKS =
-            Pattern.compile("curl .*|leasehold (\\w+ (describe|list|history)|group wait) .*");
+            Pattern.compile("curl (?!.* -[dX] ).*|leasehold (\\w+ (describe|list|history)|group wait) .*");
 
     private record Job(Thread thread, FutureTask<Cli.Result> result) {}
 
@@ -40,7 +39,7 @@ final class Terminal implements AutoCloseable {
     private final String port = String.valueOf(Programs.freePort());
     private final List<Job> jobs = new ArrayList<>();
 
-    Terminal(Path folder, String zooKeeper, Function<String, String> variables, Consumer<String> scenes) {
+    public Terminal(Path folder, String zooKeeper, Function<String, String> variables, Consumer<String> scenes) {
         this.folder = folder;
         this.zooKeeper = zooKeeper;
         this.variables = variables;
@@ -48,13 +47,15 @@ final class Terminal implements AutoCloseable {
     }
 
     /** Plays the console blocks that have this label, or none. Returns how many commands it ran. */
-    int play(String page, String label) throws Exception {
+    public int play(String page, String label) throws Exception {
         int commands = 0;
         for (Matcher part = PART.matcher(page); part.find(); ) {
             if (part.group(4) != null) {
                 scenes.accept(part.group(4));
             } else if (!part.group(1).equals("console")) {
-                Files.writeString(folder.resolve(part.group(2)), part.group(3));
+                if (!part.group(2).isEmpty()) {
+                    Files.writeString(folder.resolve(part.group(2)), part.group(3));
+                }
             } else if (part.group(2).equals(label)) {
                 for (String exchange :
                         Splitter.onPattern("(?m)^\\$ ").omitEmptyStrings().split(part.group(3))) {
@@ -68,6 +69,9 @@ final class Terminal implements AutoCloseable {
     }
 
     private void check(String command, String shown) throws Exception {
+        if (command.startsWith("curl ")) {
+            Programs.require("curl");
+        }
         if (command.startsWith("kill %")) {
             stop(jobs.get(Integer.parseInt(command.substring("kill %".length())) - 1))
                     .succeeded();
@@ -89,17 +93,18 @@ final class Terminal implements AutoCloseable {
 
     private void compare(String command, String shown) {
         String output;
-        if (command.startsWith("curl -s ")) {
-            URI uri = URI.create(command.substring("curl -s ".length()).replace("8080", port));
-            output = new Http(uri).get(uri.getPath()).body() + "\n";
+        if (command.startsWith("curl ")) {
+            ProcessBuilder shell = new ProcessBuilder("sh", "-c", command.replace("8080", port));
+            shell.environment().put("no_proxy", "*");
+            output = Cli.launch(shell).awaitExit().succeeded().out() + "\n";
         } else {
             Cli.Result result = Cli.run(arguments(command));
             assertThat(result.exitCode())
                     .as("%s: %s", command, result.err())
-                    .isEqualTo(shown.startsWith("leasehold: ") ? 1 : 0);
+                    .isEqualTo(shown.endsWith(" --help)\n") ? 2 : shown.startsWith("leasehold: ") ? 1 : 0);
             output = result.out() + result.err().replaceAll("(?m)^(?!leasehold: ).*\\n", "");
         }
-        assertThat(squeeze(output)).as(command).matches(pattern(squeeze(shown)));
+        assertThat(squeeze(output)).as(command).matches(pattern(squeeze(shown.replace(":8080", ":" + port))));
     }
 
     private String[] arguments(String command) {
@@ -110,7 +115,7 @@ final class Terminal implements AutoCloseable {
                 words.add(variables.apply(word));
             } else {
                 words.add(
-                        word.matches(".*\\.(yml|jsonl?)")
+                        word.matches(".*\\.(yml|csv|jsonl?)")
                                 ? folder.resolve(word).toString()
                                 : word.replace("8080", port));
             }

@@ -1,0 +1,2 @@
+/** Checks that the manual is whole, and that its examples work. */
+package dev.leasehold.it.manual;
