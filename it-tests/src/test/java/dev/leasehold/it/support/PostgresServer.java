@@ -71,6 +71,15 @@ public final class PostgresServer extends ServerProcess {
         return uri(name);
     }
 
+    /** The statements that make the database again, as JDBC can run them. */
+    public String dump(String database) throws IOException {
+        List<String> dump = command("pg_dump", "-h", "127.0.0.1", "-p", String.valueOf(port), "-U", "leasehold");
+        dump.addAll(List.of("--no-owner", "--inserts", "-f", "dump.sql", database));
+        runToEnd(dump);
+        // Without comments, psql's own commands and empty lines.
+        return Files.readString(directory.resolve("dump.sql")).replaceAll("(?m)^(--.*|\\\\.*|)\n", "");
+    }
+
     @Override
     void end(Process running) {
         runToEnd(command("pg_ctl", "stop", "-D", "data", "-m", "fast"));
