@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * A group's partitions and what operators have decided about them.
@@ -67,16 +68,15 @@ public record Settings(
     }
 
     public Settings withActive(PartitionSet active) {
-        int needed = Math.max(records, active.end());
-        return new Settings(
-                named, needed, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+        return with(copy -> {
+            copy.active = active;
+            copy.records = Math.max(records, active.end());
+        });
     }
 
     /** With at least so many records; the new ones are not active. */
     public Settings withRecords(int count) {
-        int needed = Math.max(records, count);
-        return new Settings(
-                named, needed, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+        return with(copy -> copy.records = Math.max(records, count));
     }
 
     /** Without these partitions, and without the pauses and pins that would otherwise meet their return. */
@@ -87,28 +87,26 @@ public record Settings(
     }
 
     public Settings withPaused(PartitionSet paused) {
-        return new Settings(
-                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+        return with(copy -> copy.paused = paused);
     }
 
     public Settings withPins(Map<Integer, Pin> pins) {
-        return new Settings(
-                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+        return with(copy -> copy.pins = pins);
     }
 
     public Settings withDrained(Set<String> drained) {
-        return new Settings(
-                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+        return with(copy -> copy.drained = drained);
     }
 
     public Settings withFrozen(boolean frozen) {
-        return new Settings(
-                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+        return with(copy -> copy.frozen = frozen);
     }
 
     public Settings withDelays(Duration restartGrace, Duration settleDelay) {
-        return new Settings(
-                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+        return with(copy -> {
+            copy.restartGrace = restartGrace;
+            copy.settleDelay = settleDelay;
+        });
     }
 
     public boolean sealed() {
@@ -122,7 +120,35 @@ public record Settings(
     }
 
     public Settings withAttributes(Map<String, String> attributes) {
+        return with(copy -> copy.attributes = attributes);
+    }
+
+    private Settings with(Consumer<Copy> change) {
+        Copy copy = new Copy();
+        change.accept(copy);
         return new Settings(
-                named, records, active, paused, pins, drained, frozen, restartGrace, settleDelay, attributes);
+                named,
+                copy.records,
+                copy.active,
+                copy.paused,
+                copy.pins,
+                copy.drained,
+                copy.frozen,
+                copy.restartGrace,
+                copy.settleDelay,
+                copy.attributes);
+    }
+
+    /** The components that can change, for as long as it takes to change them. */
+    private final class Copy {
+        int records = records();
+        PartitionSet active = active();
+        PartitionSet paused = paused();
+        Map<Integer, Pin> pins = pins();
+        Set<String> drained = drained();
+        boolean frozen = frozen();
+        Duration restartGrace = restartGrace();
+        Duration settleDelay = settleDelay();
+        Map<String, String> attributes = attributes();
     }
 }
