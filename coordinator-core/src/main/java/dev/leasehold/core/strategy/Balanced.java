@@ -6,8 +6,8 @@ import java.time.Duration;
 import java.util.List;
 
 /** Claims one partition per cycle, those that nobody is working first, for work that is costly to start. */
-public record Balanced(Duration cycle) implements LoadBalancingStrategy {
-    public Balanced {
+record Balanced(Duration cycle) implements LoadBalancingStrategy {
+    Balanced {
         checkArgument(
                 cycle.compareTo(Duration.ofMillis(1)) >= 0 && cycle.compareTo(Duration.ofHours(1)) <= 0,
                 "a cycle lasts from 1 ms to 1 hour, not %s ms",
