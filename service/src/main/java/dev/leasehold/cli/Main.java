@@ -54,13 +54,15 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        Startup.begin();
         Stop.exitWith(() -> run(utf8(FileDescriptor.out), utf8(FileDescriptor.err), args));
     }
 
     /** Runs a command in this JVM, and returns its exit code. Interrupting the thread stops it as a signal would. */
     public static int run(PrintWriter out, PrintWriter err, String... args) {
         CommandLine line = new CommandLine(new Main());
-        commandsFor(args).forEach(line::addSubcommand);
+        commandsFor(args).forEach(command -> line.addSubcommand(Startup.narrowed(command, args)));
+        Startup.finish();
         try {
             return line.setOut(out)
                     .setErr(err)

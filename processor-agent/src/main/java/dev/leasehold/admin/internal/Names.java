@@ -1,6 +1,7 @@
 package dev.leasehold.admin.internal;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a group's partitions are called, removed ones included, as of some plan. Immutable. */
@@ -30,10 +32,15 @@ public final class Names {
 
     /** Keeps the names last read, so that only new ones are read again. Thread-safe. */
     public static final class Memory {
-        private final Cache<GroupRef, Names> known =
-                CacheBuilder.newBuilder().maximumSize(16).softValues().build();
+        /** Made when first needed, since loading the cache's classes would slow every short command down. */
+        private final Supplier<Cache<GroupRef, Names>> cache = Suppliers.memoize(
+                () -> CacheBuilder.newBuilder().maximumSize(16).softValues().build());
 
         public Names of(OpenGroup group, Settings settings) {
+            if (!settings.named()) {
+                return new Names(group.ref().name(), settings, List.of());
+            }
+            Cache<GroupRef, Names> known = cache.get();
             Names earlier = known.getIfPresent(group.ref());
             if (earlier == null || earlier.reuses != reuses(settings) || earlier.byNumber.size() > settings.records()) {
                 earlier = new Names(group.ref().name(), settings, List.of());
@@ -58,7 +65,7 @@ public final class Names {
     }
 
     private Names extended(OpenGroup open, Settings settings) {
-        if (!named || byNumber.size() == settings.records()) {
+        if (byNumber.size() == settings.records()) {
             return this;
         }
         PartitionSet unread = PartitionSet.first(settings.records()).minus(PartitionSet.first(byNumber.size()));

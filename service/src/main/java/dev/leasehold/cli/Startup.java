@@ -1,0 +1,51 @@
+package dev.leasehold.cli;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.zookeeper.client.ZKClientConfig;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Shortens the start of the process, which is most of a short command's time. */
+final class Startup {
+    private static volatile @Nullable Thread loader;
+
+    private Startup() {}
+
+    /** Call it first. It sets the libraries up on a second core while the command line is read. */
+    static void begin() {
+        // Picocli would load them all to make converters that no option uses.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        Thread thread = new Thread(Startup::loadLibraries, "leasehold-startup");
+        loader = thread;
+        thread.start();
+    }
+
+    /** Call it before anything logs: SLF4J complains of a logger that is used while another thread sets it up. */
+    static void finish() {
+        Thread thread = loader;
+        if (thread != null) {
+            Uninterruptibles.joinUninterruptibly(thread);
+        }
+    }
+
+    /** The command with only the subcommand that the arguments name, or with all if they name none. */
+    static CommandLine narrowed(Class<?> command, String[] args) {
+        Command parent = command.getAnnotation(Command.class);
+        for (Class<?> child : parent.subcommands()) {
+            if (args.length > 1
+                    && parent.name().equals(args[0])
+                    && child.getAnnotation(Command.class).name().equals(args[1])) {
+                return new CommandLine(CommandSpec.create().name(parent.name())).addSubcommand(child);
+            }
+        }
+        return new CommandLine(command);
+    }
+
+    private static void loadLibraries() {
+        LoggerFactory.getILoggerFactory();
+        new ZKClientConfig();
+    }
+}
