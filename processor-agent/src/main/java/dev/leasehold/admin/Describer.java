@@ -15,7 +15,6 @@ import dev.leasehold.core.store.Key;
 import dev.leasehold.core.store.Stored;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +26,7 @@ final class Describer {
     private final Plan plan;
     private final Map<Key.OfMember, Stored<MemberState>> members;
     private final long nowMillis;
-    private final Set<Incarnation> renewing = new HashSet<>();
+    private final Set<Incarnation> renewing;
     private final Map<Incarnation, Integer> owned = new HashMap<>();
     private final Map<Incarnation, Integer> planned = new HashMap<>();
     private final Reasons reasons = new Reasons();
@@ -38,11 +37,7 @@ final class Describer {
         this.plan = plan;
         this.members = members;
         this.nowMillis = nowMillis;
-        members.forEach((key, member) -> {
-            if (OpenGroup.renews(key, member, nowMillis)) {
-                renewing.add(key.incarnation());
-            }
-        });
+        renewing = OpenGroup.renewing(members, nowMillis);
     }
 
     /** The members are read after the records, so that an owner that has just joined is not taken for gone. */

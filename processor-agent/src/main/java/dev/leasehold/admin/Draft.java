@@ -1,8 +1,8 @@
 package dev.leasehold.admin;
 
-import com.google.common.collect.Iterables;
 import dev.leasehold.admin.internal.Names;
 import dev.leasehold.admin.internal.OpenGroup;
+import dev.leasehold.admin.internal.Phrases;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.LeaseholdException.Kind;
 import dev.leasehold.core.model.PartitionSet;
@@ -188,10 +188,7 @@ final class Draft {
             throw new LeaseholdException(
                     Kind.NOT_FOUND,
                     quotedGroup() + " has no agent \"" + id + "\"; "
-                            + (ids.isEmpty()
-                                    ? "it has no agents"
-                                    : "agents here: " + String.join(", ", Iterables.limit(ids, 20)))
-                            + (ids.size() > 20 ? ", ..." : ""));
+                            + (ids.isEmpty() ? "it has no agents" : "agents here: " + Phrases.some(ids)));
         }
         return plan.members().get(ids.indexOf(id));
     }

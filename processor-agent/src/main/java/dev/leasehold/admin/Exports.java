@@ -69,7 +69,7 @@ final class Exports {
     }
 
     static long restore(Catalog catalog, String name, GroupExport export) {
-        checkArgument(export.named() || !export.partitions().isEmpty(), "the export has no partitions");
+
         List<PartitionRecord> records = records(export);
         long highest =
                 records.stream().mapToLong(PartitionRecord::token).reduce(checkToken(export.tokenFloor()), Math::max);
@@ -116,6 +116,7 @@ final class Exports {
             }
         }
         export.drained().forEach(Limits::checkAgentId);
+        checkArgument(export.named() || !active.isEmpty(), "the export has no partitions");
         checkArgument(
                 export.attributes().toString().length() <= ATTRIBUTE_CHARACTERS,
                 "the export's attributes exceed 32,768 characters");

@@ -53,7 +53,7 @@ public final class GroupAdmin {
     /** What {@link #apply} would do now, refusals included. Writes nothing. */
     public Outcome preview(Operation operation) {
         OpenGroup group = catalog.open(name);
-        Plan plan = group.plan().value();
+        Plan plan = group.unsealedPlan().value();
         Draft draft = draft(group, plan, operation);
         return outcome(group, plan, draft.next(), draft, true);
     }
@@ -67,7 +67,7 @@ public final class GroupAdmin {
         checkActor(actor);
         OpenGroup group = catalog.open(name);
         while (true) {
-            Stored<Plan> basis = group.plan();
+            Stored<Plan> basis = group.unsealedPlan();
             Draft draft = draft(group, basis.value(), operation);
             Plan next = draft.next();
             Outcome outcome = outcome(group, basis.value(), next, draft, false);
@@ -152,7 +152,7 @@ public final class GroupAdmin {
     }
 
     private Draft draft(OpenGroup group, Plan plan, Operation operation) {
-        Draft draft = new Draft(group.unsealed(), plan, memory.of(group, plan.settings()));
+        Draft draft = new Draft(group, plan, memory.of(group, plan.settings()));
         operation.edit(draft);
         return draft;
     }

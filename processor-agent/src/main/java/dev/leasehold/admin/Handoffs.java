@@ -2,17 +2,18 @@ package dev.leasehold.admin;
 
 import dev.leasehold.admin.internal.OpenGroup;
 import dev.leasehold.core.model.Incarnation;
+import dev.leasehold.core.model.MemberState;
 import dev.leasehold.core.model.PartitionRecord;
 import dev.leasehold.core.model.PartitionSet;
 import dev.leasehold.core.plan.Member;
 import dev.leasehold.core.plan.Move;
 import dev.leasehold.core.plan.Plan;
+import dev.leasehold.core.store.Key;
+import dev.leasehold.core.store.Stored;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows ownership on its way to the plan. A record that has arrived is read again only if the plan moves it. */
@@ -43,13 +44,11 @@ final class Handoffs {
         });
         // Read after the records, so that an owner that has just joined is not taken for gone.
         long now = group.nowMillis();
-        Set<Incarnation> renewing = new HashSet<>();
-        group.members().forEach((key, member) -> {
-            if (OpenGroup.renews(key, member, now)) {
-                renewing.add(key.incarnation());
-            }
-        });
-        owners.values().retainAll(renewing);
+        Map<Key.OfMember, Stored<MemberState>> members = group.members();
+        if (members.isEmpty()) {
+            return 0; // Whatever the plan says: the last agents to leave may not have managed one without themselves.
+        }
+        owners.values().retainAll(OpenGroup.renewing(members, now));
         PartitionSet.copyOf(pending).stream().forEach(number -> {
             Member target = plan.targetOf(number);
             Incarnation wanted =

@@ -3,15 +3,14 @@ package dev.leasehold.testkit;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.leasehold.admin.Admin;
+import dev.leasehold.admin.Operation;
 import dev.leasehold.admin.internal.Catalog;
 import dev.leasehold.admin.internal.OpenGroup;
 import dev.leasehold.admin.internal.StoreCalls;
 import dev.leasehold.core.model.PartitionRecord;
 import dev.leasehold.core.model.PartitionSet;
-import dev.leasehold.core.model.Pin;
 import dev.leasehold.core.model.WorkStatus;
-import dev.leasehold.core.plan.HistoryEntry;
-import dev.leasehold.core.plan.Planner;
 import dev.leasehold.core.store.InMemoryStore;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Store;
@@ -25,7 +24,6 @@ import dev.leasehold.source.Position;
 import dev.leasehold.source.Source;
 import dev.leasehold.source.memory.InMemorySource;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -134,15 +132,13 @@ public final class TestGroup implements AutoCloseable {
     /** Moves a partition to a processor in an orderly way, and pins it there for as long as that one runs. */
     public void move(int partition, String id) {
         member(id);
-        open().replan(
-                        plan -> {
-                            Map<Integer, Pin> pins =
-                                    new HashMap<>(plan.settings().pins());
-                            pins.put(partition, new Pin(id, false));
-                            return Planner.Input.of(plan).with(plan.settings().withPins(pins));
-                        },
-                        new HistoryEntry.Note("moved by the test", PartitionSet.of(partition), List.of(id)),
-                        "test");
+        waitFor(
+                id + " to be in the plan",
+                () -> open().plan().value().members().stream()
+                        .anyMatch(member -> member.id().equals(id)));
+        try (Admin admin = Admin.connect(store)) {
+            admin.group(name()).apply(Operation.pin(String.valueOf(partition), id, false), "test");
+        }
         waitFor(
                 "partition " + partition + " to move to " + id,
                 () -> owner(partition).equals(Optional.of(id)));

@@ -1,6 +1,7 @@
 package dev.leasehold.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -9,12 +10,16 @@ import dev.leasehold.agent.Cluster;
 import dev.leasehold.agent.FrozenLink;
 import dev.leasehold.agent.Lease;
 import dev.leasehold.core.model.LeaseholdException;
+import dev.leasehold.core.store.GroupRef;
+import dev.leasehold.core.store.Key;
 import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
+import dev.leasehold.core.store.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -87,6 +92,25 @@ class ExportTest {
         link.thaw();
         assertThat(late).failsWithin(Cluster.PATIENCE);
         assertThat(before.orders.export()).isEqualTo(export);
+    }
+
+    @Test
+    void aChangeThatASealOvertakesIsRefusedRatherThanLeftOutOfTheExport() {
+        old.admin.createGroup("orders", 2);
+        Store.Connector overtaken = new FrozenLink(old.options) {
+            @Override
+            public synchronized void submit(GroupRef group, Request request, Consumer<Reply> onReply) {
+                if (request.equals(new Request.Read(List.of(Key.PLAN)))) {
+                    assertThatNoException().isThrownBy(() -> before.orders.sealAndExport("mover"));
+                }
+                super.submit(group, request, onReply);
+            }
+        };
+
+        try (Admin slow = Admin.connect(overtaken)) {
+            assertThatThrownBy(() -> slow.group("orders").apply(Operation.pause("0"), "tester"))
+                    .hasMessageContaining("was sealed");
+        }
     }
 
     @Test

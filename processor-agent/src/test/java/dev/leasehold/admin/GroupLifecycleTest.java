@@ -3,14 +3,21 @@ package dev.leasehold.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.leasehold.admin.internal.Catalog;
+import dev.leasehold.admin.internal.OpenGroup;
+import dev.leasehold.admin.internal.StoreCalls;
 import dev.leasehold.agent.Agent;
 import dev.leasehold.agent.Cluster;
 import dev.leasehold.agent.FrozenLink;
 import dev.leasehold.agent.Lease;
+import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.store.GroupRef;
+import dev.leasehold.core.store.Key;
+import dev.leasehold.core.store.Op;
 import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Store;
+import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -92,6 +99,46 @@ class GroupLifecycleTest {
 
             completed = completes(cut, dying -> dying.deleteGroup("orders"));
         }
+    }
+
+    @Test
+    void deletingAgainRemovesWhatADeletionThatWasCutShortLeft() {
+        for (int cut = 0; ; cut++) {
+            String name = "g" + cut;
+            admin.createGroup(name, 1);
+            if (completes(cut, dying -> dying.deleteGroup(name))) {
+                return;
+            }
+
+            try {
+                admin.deleteGroup(name);
+            } catch (LeaseholdException goneFromView) {
+                assertThat(goneFromView).hasMessageContaining("does not exist");
+            }
+
+            try (Store store = cluster.options.connect(Store.Observer.NONE, Cluster.PATIENCE)) {
+                assertThat(new StoreCalls(store, Cluster.PATIENCE).read(new GroupRef(name, 1), new Key.Partition(0)))
+                        .isNull();
+            }
+        }
+    }
+
+    @Test
+    void nobodyIsWaitedForWhenTheLastAgentLeftWithoutANewPlan() throws InterruptedException {
+        FrozenLink link = new FrozenLink(cluster.options);
+        cluster.start(cluster.agent("a").connect(link).initialPartitions(2).listener(lease -> {}));
+        cluster.awaitShares(2);
+        link.freeze();
+        try (Store store = cluster.options.connect(Store.Observer.NONE, Cluster.PATIENCE)) {
+            OpenGroup group = new Catalog(new StoreCalls(store, Cluster.PATIENCE)).open("orders");
+            group.members()
+                    .keySet()
+                    .forEach(member ->
+                            group.calls().call(group.ref(), Request.Write.bury(member.incarnation(), Op.ANY_VERSION)));
+        }
+
+        assertThat(admin.group("orders").awaitHandoffs(Duration.ZERO)).isZero();
+        link.thaw();
     }
 
     @Test

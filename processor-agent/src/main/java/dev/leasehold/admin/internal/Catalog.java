@@ -1,6 +1,5 @@
 package dev.leasehold.admin.internal;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.leasehold.core.model.GroupHeader;
 import dev.leasehold.core.model.GroupHeader.Stage;
@@ -17,6 +16,7 @@ import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Stored;
 import java.util.List;
+import java.util.concurrent.atomic.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * come, and whoever meets a half-done one finishes it.
  */
 public final class Catalog {
-    private static final int MOST_SUGGESTIONS = 20;
 
     private final StoreCalls calls;
 
@@ -102,10 +101,15 @@ public final class Catalog {
     /** Deletes the group unless it has members, and keeps only a floor for the tokens of a later one. */
     public void delete(String name) {
         Stored<GroupHeader> found = header(Limits.checkGroupName(name));
-        if (found == null || found.value().stage() == Stage.DELETED) {
+        if (found == null) {
             throw unknown(name);
         }
         int generation = found.value().generation();
+        if (found.value().stage() == Stage.DELETED) {
+            // The deletion may have been cut short before all its nodes were gone.
+            calls.call(new GroupRef(name, generation), new Request.Purge());
+            throw unknown(name);
+        }
         for (;
                 found != null
                         && found.value().generation() == generation
@@ -148,10 +152,11 @@ public final class Catalog {
         GroupHeader header = group.header().value();
         Stored<Plan> plan = calls.read(group.ref(), Key.PLAN);
         int records = plan == null ? Limits.PARTITIONS : plan.value().settings().records();
-        long floor = group.records(PartitionSet.first(records)).values().stream()
-                .mapToLong(record -> record.value().token())
-                .reduce(header.tokenFloor(), Math::max);
-        advance(group, new GroupHeader(Stage.DELETED, header.generation(), floor, Settings.empty(false)));
+        LongAccumulator floor = new LongAccumulator(Math::max, header.tokenFloor());
+        group.readRecords(
+                PartitionSet.first(records),
+                (number, record) -> floor.accumulate(record.value().token()));
+        advance(group, new GroupHeader(Stage.DELETED, header.generation(), floor.get(), Settings.empty(false)));
     }
 
     Reply advance(OpenGroup group, GroupHeader next, Op... also) {
@@ -194,10 +199,7 @@ public final class Catalog {
 
     private LeaseholdException unknown(String name) {
         List<String> names = names();
-        String hint = names.isEmpty()
-                ? "there are no groups here"
-                : "groups here: " + String.join(", ", Iterables.limit(names, MOST_SUGGESTIONS))
-                        + (names.size() > MOST_SUGGESTIONS ? ", ..." : "");
+        String hint = names.isEmpty() ? "there are no groups here" : "groups here: " + Phrases.some(names);
         return new LeaseholdException(
                 LeaseholdException.Kind.NOT_FOUND, "group \"" + name + "\" does not exist; " + hint);
     }

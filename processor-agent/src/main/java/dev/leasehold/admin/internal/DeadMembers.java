@@ -1,7 +1,7 @@
 package dev.leasehold.admin.internal;
 
-import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.MemberState;
 import dev.leasehold.core.store.Key;
@@ -10,6 +10,7 @@ import dev.leasehold.core.store.Stored;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Clears out the members of a group whose agents all died, leaving nobody to evict them. */
 final class DeadMembers {
@@ -19,15 +20,16 @@ final class DeadMembers {
     static void evictOrRefuse(OpenGroup group) {
         long now = group.nowMillis();
         Map<Key.OfMember, Stored<MemberState>> members = group.members();
+        Set<Incarnation> renewing = OpenGroup.renewing(members, now);
         List<String> alive = members.entrySet().stream()
-                .filter(member -> OpenGroup.renews(member.getKey(), member.getValue(), now))
+                .filter(member -> renewing.contains(member.getKey().incarnation()))
                 .map(member -> member.getValue().value().profile().id())
                 .toList();
         if (!alive.isEmpty()) {
             throw new LeaseholdException(
                     LeaseholdException.Kind.CONFLICT,
                     "group \"" + group.ref().name() + "\" still has agents ("
-                            + String.join(", ", Iterables.limit(alive, 5)) + (alive.size() > 5 ? ", ..." : "")
+                            + Phrases.some(alive)
                             + "); stop them first");
         }
         int longest = members.keySet().stream()

@@ -2,6 +2,7 @@ package dev.leasehold.admin.internal;
 
 import com.google.common.collect.Lists;
 import dev.leasehold.core.model.GroupHeader;
+import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.MemberState;
 import dev.leasehold.core.model.PartitionRecord;
@@ -16,6 +17,7 @@ import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Stored;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,12 +36,23 @@ public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> head
 
     /** This group, unless it is sealed. */
     public OpenGroup unsealed() {
-        if (header.value().stage() == GroupHeader.Stage.SEALED) {
+        refuseIf(header.value().stage() == GroupHeader.Stage.SEALED);
+        return this;
+    }
+
+    /** The plan, for changing it. A seal may have come since the header was read, and its export would lack the change. */
+    public Stored<Plan> unsealedPlan() {
+        Stored<Plan> plan = unsealed().plan();
+        refuseIf(plan.value().settings().sealed());
+        return plan;
+    }
+
+    private void refuseIf(boolean sealed) {
+        if (sealed) {
             throw new LeaseholdException(
                     LeaseholdException.Kind.CONFLICT,
                     "group \"" + ref.name() + "\" was sealed for a move; connect to the ensemble that imported it");
         }
-        return this;
     }
 
     public Stored<Plan> plan() {
@@ -59,9 +72,15 @@ public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> head
                 : Map.of();
     }
 
-    /** Whether the member has renewed within its lease duration, at this time on the store's clock. */
-    public static boolean renews(Key.OfMember key, Stored<MemberState> member, long nowMillis) {
-        return nowMillis - member.modifiedMillis() <= key.incarnation().leaseMillis();
+    /** Those of the members that have renewed within their lease durations, at this time on the store's clock. */
+    public static Set<Incarnation> renewing(Map<Key.OfMember, Stored<MemberState>> members, long nowMillis) {
+        Set<Incarnation> renewing = new HashSet<>();
+        members.forEach((key, member) -> {
+            if (nowMillis - member.modifiedMillis() <= key.incarnation().leaseMillis()) {
+                renewing.add(key.incarnation());
+            }
+        });
+        return renewing;
     }
 
     public Map<Key.Partition, Stored<PartitionRecord>> records(PartitionSet partitions) {
@@ -140,7 +159,7 @@ public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> head
      */
     public Replanned replan(Function<Plan, Planner.Input> change, HistoryEntry.Note reason, String actor) {
         while (true) {
-            Stored<Plan> basis = unsealed().plan();
+            Stored<Plan> basis = unsealedPlan();
             Plan next = Planner.plan(basis.value(), change.apply(basis.value()));
             if (next.sameAs(basis.value())) {
                 return new Replanned(basis.value(), basis.value());
