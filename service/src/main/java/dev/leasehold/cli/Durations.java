@@ -1,5 +1,8 @@
 package dev.leasehold.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -10,6 +13,10 @@ import picocli.CommandLine;
 final class Durations {
     private static final Pattern FORM =
             Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) ?(ms|s|m|h|d)", Pattern.CASE_INSENSITIVE);
+
+    /** Longest first. */
+    private static final ImmutableMap<String, Long> UNIT_MILLIS =
+            ImmutableMap.of("d", 86_400_000L, "h", 3_600_000L, "m", 60_000L, "s", 1_000L, "ms", 1L);
 
     private Durations() {}
 
@@ -22,18 +29,22 @@ final class Durations {
             throw new CommandLine.TypeConversionException(
                     "\"" + text + "\" is not a duration; write a number and a unit, such as 500ms, 10s, 5m or 1h");
         }
-        long unitMillis = switch (parts.group(2).toLowerCase(Locale.ROOT)) {
-            case "ms" -> 1;
-            case "s" -> 1_000;
-            case "m" -> 60_000;
-            case "h" -> 3_600_000;
-            default -> 86_400_000;
-        };
+        long unitMillis = requireNonNull(UNIT_MILLIS.get(parts.group(2).toLowerCase(Locale.ROOT)));
         Duration duration = Duration.ofMillis(Math.round(Double.parseDouble(parts.group(1)) * unitMillis));
         if (duration.toDays() > 3650) {
             throw new CommandLine.TypeConversionException("\"" + text + "\" is too long; the limit is 3650d");
         }
         return duration;
+    }
+
+    /** In the longest unit that loses nothing, for what an operator has set. */
+    static String exact(Duration duration) {
+        long millis = duration.toMillis();
+        return UNIT_MILLIS.entrySet().stream()
+                .filter(unit -> millis >= unit.getValue() && millis % unit.getValue() == 0)
+                .findFirst()
+                .map(unit -> millis / unit.getValue() + unit.getKey())
+                .orElse("0s");
     }
 
     /** Short and rounded, for people. */

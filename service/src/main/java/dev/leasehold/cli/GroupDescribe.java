@@ -57,11 +57,11 @@ final class GroupDescribe extends AdminCommand {
             remarks.add("Drained: " + String.join(", ", settings.drained()));
         }
         if (settings.restartGraceMillis() > 0) {
-            remarks.add("Restart grace: " + Durations.format(Duration.ofMillis(settings.restartGraceMillis()))
+            remarks.add("Restart grace: " + Durations.exact(Duration.ofMillis(settings.restartGraceMillis()))
                     + (group.awaited().isEmpty() ? "" : ", waiting for " + String.join(", ", group.awaited())));
         }
         if (settings.settleDelayMillis() > 0) {
-            remarks.add("Settle delay: " + Durations.format(Duration.ofMillis(settings.settleDelayMillis()))
+            remarks.add("Settle delay: " + Durations.exact(Duration.ofMillis(settings.settleDelayMillis()))
                     + (group.settling() ? ", holding moves back now" : ""));
         }
         return remarks;

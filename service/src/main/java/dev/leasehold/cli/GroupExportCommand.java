@@ -10,7 +10,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,9 +20,8 @@ final class GroupExportCommand extends AdminCommand {
     @Parameters(paramLabel = "GROUP", description = "The group's name.")
     String group;
 
-    @Option(names = "--output", paramLabel = "FILE", description = "Default: standard output.")
-    @Nullable
-    Path file;
+    @Option(names = "--output", paramLabel = "FILE", description = "Default, or -: standard output.")
+    Path file = Path.of("-");
 
     @Option(names = "--seal", description = "For a move: first end all work here, for good. The agents stop.")
     boolean seal;
@@ -35,7 +33,7 @@ final class GroupExportCommand extends AdminCommand {
 
     @Override
     void run(Admin admin) throws IOException, InterruptedException {
-        if (file == null) {
+        if (file.toString().equals("-")) {
             if (!Output.jsonLine(out.command, export(admin))) {
                 throw new IOException("the export could not be written to standard output");
             }

@@ -1,12 +1,14 @@
 package dev.leasehold.cli;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import dev.leasehold.admin.Admin;
 import dev.leasehold.admin.GroupExport;
+import dev.leasehold.service.problem.JsonBodies;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -19,7 +21,7 @@ final class GroupImport extends AdminCommand {
     @Parameters(index = "0", paramLabel = "GROUP", description = "The name of the new group.")
     String group;
 
-    @Parameters(index = "1", paramLabel = "FILE", description = "What `group export` wrote.")
+    @Parameters(index = "1", paramLabel = "FILE", description = "What `group export` wrote, or - for standard input.")
     Path file;
 
     private record Imported(String group, long partitions, long tokenFloor, boolean sealed) {}
@@ -41,20 +43,20 @@ final class GroupImport extends AdminCommand {
     }
 
     private GroupExport read() throws IOException {
-        ObjectMapper mapper = new ObjectMapper()
+        boolean standardInput = file.toString().equals("-");
+        checkArgument(standardInput || !Files.isDirectory(file), "%s is a directory", file);
+        // As strict as the REST service. A missing token or checkpoint must not pass for a zero or a null.
+        ObjectMapper mapper = JsonBodies.mapper()
                 .enable(
                         DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES,
-                        DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
-                        DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-        try (InputStream in = Files.newInputStream(file)) {
+                        DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);
+        try (InputStream in = standardInput ? System.in : Files.newInputStream(file)) {
             JsonNode document = mapper.readTree(in);
             GroupExport.checkFormat(document.path("format").asInt());
             return mapper.treeToValue(document, GroupExport.class);
         } catch (JsonProcessingException e) {
-            String cause = e instanceof ValueInstantiationException
-                    ? "it has a null where a value belongs"
-                    : e.getOriginalMessage();
-            throw new IOException(file + " is not a whole export: " + cause, e);
+            throw new IOException(
+                    (standardInput ? "the input" : file) + " is not a whole export: " + JsonBodies.explain(e, "it"), e);
         }
     }
 }

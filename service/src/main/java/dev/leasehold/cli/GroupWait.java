@@ -37,7 +37,7 @@ final class GroupWait extends AdminCommand {
                 .summarize();
         if (!last.isSettledWith(agents)) {
             throw new TimeoutException(
-                    "gave up after " + Durations.format(timeout) + ": " + GroupDescribe.headline(last));
+                    "gave up after " + Durations.exact(timeout) + ": " + GroupDescribe.headline(last));
         }
         out.print(last, GroupDescribe.headline(last));
     }

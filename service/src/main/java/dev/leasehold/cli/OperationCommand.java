@@ -41,7 +41,7 @@ abstract class OperationCommand extends AdminCommand {
         int remaining = await && !dryRun ? handle.awaitHandoffs(timeout) : 0;
         out.print(outcome, () -> print(outcome));
         if (remaining > 0) {
-            throw new TimeoutException("the change stands, but after " + Durations.format(timeout) + " "
+            throw new TimeoutException("the change stands, but after " + Durations.exact(timeout) + " "
                     + count(remaining, "partition has", "partitions have") + " yet to follow; see `group describe "
                     + group + "`");
         }

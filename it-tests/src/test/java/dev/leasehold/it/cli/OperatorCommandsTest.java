@@ -1,5 +1,6 @@
 package dev.leasehold.it.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,6 +10,7 @@ import dev.leasehold.it.support.Cli;
 import dev.leasehold.zookeeper.EmbeddedZooKeeper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,7 +30,7 @@ class OperatorCommandsTest {
 
     @Test
     void eachCommandPreviewsAppliesAndShowsInTheHistory() {
-        run("group create tenants --named --restart-grace 5s").succeeded();
+        run("group create tenants --named --restart-grace 150s").succeeded();
         try (Agent a = join("tenants", "a");
                 Agent b = join("tenants", "b")) {
             for (String command : List.of(
@@ -57,7 +59,7 @@ class OperatorCommandsTest {
             }
             await().until(() -> a.status().partitions().size() == 1
                     && b.status().partitions().size() == 1);
-            assertThat(run("group describe tenants").out()).contains("Restart grace: 5s", "Settle delay: 60s", "東京");
+            assertThat(run("group describe tenants").out()).contains("Restart grace: 150s", "Settle delay: 1m", "東京");
             assertThat(run("group history tenants --partition acme --agent a").out())
                     .contains("add 4 partitions", "acme: nobody -> a");
         }
@@ -124,6 +126,12 @@ class OperatorCommandsTest {
                         "out of range",
                         export.replace("\"drained\":[]", "\"drained\":null"),
                         "has a null",
+                        export.replace("\"fencingToken\":0", "\"fencingToken\":1.7989e15"),
+                        "\"partitions.fencingToken\" is missing or has a value of the wrong kind",
+                        export.replace("\"checkpoint\":null", "\"checkpoint\":\"7\",\"checkpoint\":null"),
+                        "Duplicate field 'checkpoint'",
+                        export.replace("\"removed\":false", "\"removed\":true"),
+                        "has no partitions",
                         export.replace("\"named\":false,", ""),
                         "named")
                 .forEach((text, message) -> assertThat(importing(text).err()).contains(message));
@@ -133,6 +141,19 @@ class OperatorCommandsTest {
                         .succeeded()
                         .out())
                 .contains("with 2 partitions", "was not sealed");
+    }
+
+    @Test
+    void anExportIsPipedIntoAnImport() throws IOException {
+        run("group create piped --partitions 3").succeeded();
+        String export = run("group export piped --output -").succeeded().out();
+
+        try (Cli cli = Cli.start("group", "import", "received", "-", "--connect", ZOOKEEPER.address())) {
+            try (Writer input = cli.process().outputWriter(UTF_8)) {
+                input.write(export);
+            }
+            assertThat(cli.awaitExit().succeeded().out()).contains("with 3 partitions");
+        }
     }
 
     @Test

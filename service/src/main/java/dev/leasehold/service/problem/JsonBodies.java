@@ -32,10 +32,10 @@ public final class JsonBodies {
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT);
     }
 
-    /** In terms of the document, without the names of classes. */
-    static String explain(JsonProcessingException error) {
+    /** In terms of the document, which it calls {@code subject}, and without the names of classes. */
+    public static String explain(JsonProcessingException error, String subject) {
         if (error instanceof UnrecognizedPropertyException unknown) {
-            return "the body has an unknown field \"" + unknown.getPropertyName() + "\"; known are "
+            return subject + " has an unknown field \"" + unknown.getPropertyName() + "\"; known are "
                     + unknown.getKnownPropertyIds();
         } else if (error instanceof MismatchedInputException mismatch) {
             String field = mismatch.getPath().stream()
@@ -43,13 +43,13 @@ public final class JsonBodies {
                     .filter(Objects::nonNull)
                     .collect(Collectors.joining("."));
             return field.isEmpty()
-                    ? "the body must be one JSON object"
+                    ? subject + " must be one JSON object"
                     : "the field \"" + field + "\" is missing or has a value of the wrong kind";
         } else if (error.getCause() instanceof IllegalArgumentException illegal) {
             return String.valueOf(illegal.getMessage());
         } else if (error.getCause() instanceof NullPointerException) {
-            return "the body has a null where a value belongs";
+            return subject + " has a null where a value belongs";
         }
-        return "the body is not valid JSON: " + error.getOriginalMessage().replaceFirst(" \\(start marker.*", "");
+        return subject + " is not valid JSON: " + error.getOriginalMessage().replaceFirst(" \\(start marker.*", "");
     }
 }

@@ -60,7 +60,7 @@ public final class Problems implements Feature {
                             .sorted()
                             .collect(Collectors.joining("; ")));
         } else if (error instanceof JsonProcessingException malformed) {
-            return Problem.of(400, JsonBodies.explain(malformed));
+            return Problem.of(400, JsonBodies.explain(malformed, "the body"));
         } else if (error instanceof ParamException malformed) {
             return Problem.of(
                     400,
