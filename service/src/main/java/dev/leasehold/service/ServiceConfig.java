@@ -1,16 +1,8 @@
 package dev.leasehold.service;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.leasehold.credentials.SecuritySettings;
 import dev.leasehold.service.access.Token;
 import dev.leasehold.service.scaling.ScalingConfig;
-import io.dropwizard.configuration.ConfigurationException;
-import io.dropwizard.configuration.EnvironmentVariableSubstitutor;
-import io.dropwizard.configuration.FileConfigurationSourceProvider;
-import io.dropwizard.configuration.SubstitutingSourceProvider;
-import io.dropwizard.configuration.YamlConfigurationFactory;
-import io.dropwizard.jackson.Jackson;
-import io.dropwizard.jersey.validation.Validators;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
@@ -64,16 +56,12 @@ public final class ServiceConfig {
         }
     }
 
-    /** Reads the file, in which {@code ${NAME}} stands for an environment variable. */
-    public static ServiceConfig read(Path file) throws IOException, ConfigurationException {
-        return new YamlConfigurationFactory<>(
-                        ServiceConfig.class,
-                        Validators.newValidator(),
-                        Jackson.newObjectMapper().enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES),
-                        "leasehold.service")
-                .build(
-                        new SubstitutingSourceProvider(
-                                new FileConfigurationSourceProvider(), new EnvironmentVariableSubstitutor()),
-                        file.toString());
+    /**
+     * Reads the file, in whose values {@code ${NAME}} stands for an environment variable.
+     *
+     * @throws IllegalArgumentException naming the line or the key of a mistake
+     */
+    public static ServiceConfig read(Path file) throws IOException {
+        return ConfigFile.read(file, System.getenv());
     }
 }

@@ -76,9 +76,9 @@ class CommandsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            prot: 0                                                  | Unrecognized field at: prot
+            prot: 0                                                  | there is no key prot
             port: many                                               | port
-            `port: [`                                                | Malformed YAML
+            `port: [`                                                | not valid YAML
             {port: 0, bind: 0.0.0.0}                                 | refusing to listen on 0.0.0.0 without tokens
             {port: 0, tokens: [{name: a, role: read, secret: short}]} | at least 16
             {port: 0, tokens: [{name: a, secret: long-enough-to-be-one}]} | role
