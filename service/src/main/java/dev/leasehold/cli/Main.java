@@ -7,6 +7,7 @@ import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -60,6 +61,12 @@ public final class Main {
 
     /** Runs a command in this JVM, and returns its exit code. Interrupting the thread stops it as a signal would. */
     public static int run(PrintWriter out, PrintWriter err, String... args) {
+        if (args.length > 0 && args[0].equals("help")) {
+            return run(
+                    out,
+                    err,
+                    Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new));
+        }
         CommandLine line = new CommandLine(new Main());
         commandsFor(args).forEach(command -> line.addSubcommand(Startup.narrowed(command, args)));
         Startup.finish();

@@ -63,6 +63,13 @@ class ReferenceTest {
     }
 
     @Test
+    void helpIsAlsoAWordAndItsSynopsisShowsOnlyWhatIsRequired() {
+        assertThat(Cli.run("help").succeeded().out()).isEqualTo(HELP.get(""));
+        assertThat(Cli.run("help", "group", "resize").succeeded().out())
+                .startsWith("Usage: leasehold group resize --partitions=N [OPTIONS] GROUP\n");
+    }
+
+    @Test
     void everyConfigurationKeyIsInTheReference() {
         assertKeysAreIn("configuration.md", MAPPER.constructType(ServiceConfig.class));
     }
