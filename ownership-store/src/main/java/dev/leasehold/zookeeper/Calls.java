@@ -130,12 +130,16 @@ final class Calls {
         List<org.apache.zookeeper.Op> steps = List.of(
                 org.apache.zookeeper.Op.check(layout.path(group, Key.HEADER), join.headerVersion()),
                 org.apache.zookeeper.Op.create(
-                        prefix, Encoder.encode(join.state()), acl, CreateMode.PERSISTENT_SEQUENTIAL));
+                        prefix, Encoder.encode(join.state()), acl, CreateMode.PERSISTENT_SEQUENTIAL),
+                org.apache.zookeeper.Op.setData(layout.path(group, Key.Folder.MEMBERS), new byte[0], Op.ANY_VERSION));
         multi(
                 steps,
                 answer,
                 results -> results.get(1) instanceof OpResult.CreateResult created
-                        ? new Reply.Joined(Layout.incarnation(created.getPath().substring(prefix.lastIndexOf('/') + 1)))
+                                && results.get(2) instanceof OpResult.SetDataResult folder
+                        ? new Reply.Joined(
+                                Layout.incarnation(created.getPath().substring(prefix.lastIndexOf('/') + 1)),
+                                folder.getStat().getNumChildren() - 1)
                         : outcome(steps, results));
     }
 

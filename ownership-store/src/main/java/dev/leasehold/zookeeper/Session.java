@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Session {
     private static final int TIMEOUT_MILLIS = 30_000;
+    private static final int POLITE_DELAY_MILLIS = 30;
 
     /** Hears, perhaps more than once, that a session is of no more use. */
     interface Listener {
@@ -90,7 +91,8 @@ final class Session {
                 pending.accept(outcome);
             }
         }
-        Background.run(() -> {
+        // An orderly end is a transaction of its own, which can wait until the others have claimed what was released.
+        Background.runAfter(politely ? POLITE_DELAY_MILLIS : 0, () -> {
             if (!politely) {
                 // Makes the handle drop its socket without waiting for a silent server to confirm.
                 Thread.currentThread().interrupt();

@@ -132,6 +132,18 @@ abstract class StoreContract {
     }
 
     @Test
+    void aJoinCountsTheOthersAndLeavesTheFolderAtTheNextSequenceNumber() {
+        join();
+        call(GROUP, Request.Write.bury(join(), Op.ANY_VERSION));
+
+        Reply.Joined third = (Reply.Joined) call(GROUP, new Request.Join(0, 500, -42, STATE));
+
+        assertThat(third.others()).isEqualTo(1);
+        assertThat(call(GROUP, new Request.Peek(Key.Folder.MEMBERS)))
+                .isEqualTo(new Reply.Version(third.incarnation().sequence() + 1));
+    }
+
+    @Test
     void aJoinFailsOnceTheHeaderHasChanged() {
         write(new Op.Update<>(Key.HEADER, HEADER, 0));
 

@@ -47,6 +47,13 @@ public record Plan(long epoch, Settings settings, List<Member> members, boolean 
                 : Math.max(-1, Collections.binarySearch(Lists.transform(members, Member::incarnation), incarnation));
     }
 
+    /** The sequence number after its youngest member's. */
+    public int nextSequence() {
+        return members.isEmpty()
+                ? 0
+                : members.get(members.size() - 1).incarnation().sequence() + 1;
+    }
+
     public boolean listsAsLiving(Incarnation incarnation) {
         int seat = seatOf(incarnation);
         return seat >= 0 && members.get(seat).presence() != Member.Presence.AWAITED;

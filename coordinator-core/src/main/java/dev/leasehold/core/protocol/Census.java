@@ -3,6 +3,7 @@ package dev.leasehold.core.protocol;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.Limits;
@@ -42,7 +43,8 @@ final class Census {
     private int seat = -1;
     private boolean busy;
     private boolean watching;
-    private long listAt = Long.MIN_VALUE;
+    private long listAt = Turn.NEVER;
+    private @Nullable Incarnation arrivedAs;
     private @Nullable Turnover turnover;
 
     Census(
@@ -70,14 +72,30 @@ final class Census {
         seat = Iterables.indexOf(plan.living(), member -> member.incarnation().equals(membership.self()));
         turnover = null;
         if (seat < 0) {
-            listAt = busy ? listAt : turn.now();
+            if (!busy && arrivedAs != null && arrivedAs.equals(membership.self())) {
+                listAt = turn.now();
+            }
             return;
         }
         if (!wasSeated) {
+            arrivedAs = membership.self();
             listAt = Turn.NEVER;
         }
         if (isSenior() && !watching) {
             listInTurn();
+        }
+    }
+
+    /** The join's own reply mostly tells whether this agent is alone or behind others, which spares it a listing. */
+    private void arrive(Plan plan, Incarnation self) {
+        arrivedAs = self;
+        List<Incarnation> members = new ArrayList<>(Lists.transform(plan.living(), Member::incarnation));
+        int ahead = membership.othersAtJoin() - members.size();
+        if (ahead == 0 && self.sequence() == plan.nextSequence()) {
+            members.add(self);
+            compare(members);
+        } else {
+            listBy(turn.now() + (ahead > 0 ? stepInNanos(ahead) : 0));
         }
     }
 
@@ -104,6 +122,11 @@ final class Census {
     }
 
     void advance() {
+        Plan plan = planning.plan();
+        Incarnation self = membership.self();
+        if (!busy && seat < 0 && plan != null && self != null && !self.equals(arrivedAs)) {
+            arrive(plan, self);
+        }
         if (busy || !turn.isDue(listAt)) {
             return;
         }

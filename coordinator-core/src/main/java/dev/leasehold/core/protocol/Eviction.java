@@ -86,7 +86,8 @@ final class Eviction {
         sightings.keySet().removeIf(member -> !plan.listsAsLiving(member));
         chooseNeighbours();
         if (turn.now() > watchAt) {
-            watchAt = turn.now() + AFTER_THE_CLAIMS;
+            // A newcomer's neighbours have other watchers, or are starting too.
+            watchAt = turn.now() + (sightings.isEmpty() ? 2 : 1) * AFTER_THE_CLAIMS;
         }
     }
 

@@ -19,20 +19,22 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Makes what this agent owns follow the plan: decides, partition by partition, to claim, release or store. */
-final class Holdings implements Records.Decider {
+final class Holdings implements RecordWrites.Decider {
     private final Turn turn;
     private final Membership membership;
     private final Profile profile;
     private final Slots slots;
     private final Leases leases;
-    private final Records records;
+    private final RecordReads reads;
+    private final RecordWrites writes;
     private final Departures departures;
     private final Cycles cycles;
     private final Asks asks;
     private final Waiting waiting;
+    private final Latecomers latecomers;
 
-    /** Claims that wait for a lease to end, because the agent is at its maximum. */
-    private final Set<Slot> crowdedOut = new LinkedHashSet<>();
+    /** Claims that wait for a lease to end, because the agent is at its maximum, or for a plan with the latecomers. */
+    private final Set<Slot> heldBack = new LinkedHashSet<>();
 
     private @Nullable Plan plan;
     private @Nullable Tenure tenure;
@@ -45,7 +47,9 @@ final class Holdings implements Records.Decider {
         this.slots = slots;
         this.leases = leases;
         profile = config.profile();
-        records = new Records(turn, exchange, membership, slots, leases, this);
+        latecomers = new Latecomers(turn);
+        reads = new RecordReads(turn, exchange, membership, slots, leases);
+        writes = new RecordWrites(turn, exchange, membership, slots, leases, latecomers, this);
         departures = new Departures(turn, exchange);
         cycles = new Cycles(turn, slots);
         asks = new Asks(exchange, slots);
@@ -56,6 +60,9 @@ final class Holdings implements Records.Decider {
         plan = next;
         PartitionSet mine = next.shareOf(membership.self());
         share = mine.size();
+        if (next.seatOf(membership.self()) >= 0) {
+            latecomers.follow(next);
+        }
         asks.clear();
         departures.retainOwnersOf(slots.all());
         departures.repeat();
@@ -65,7 +72,7 @@ final class Holdings implements Records.Decider {
             slot.picked &= slot.planned;
             if (slot.lease == null || !slot.planned) {
                 // The old owner may have released it to whomever an older plan named, and rung that one's bell.
-                slot.unsure |= slot.lease == null && !slot.mayNameMe;
+                slot.unsure |= slot.lease == null && !slot.mayNameMe && (slot.record == null || slot.owner() != null);
                 slots.touch(slot);
             }
         }
@@ -98,7 +105,7 @@ final class Holdings implements Records.Decider {
     /** Whether nothing would be lost by retiring now: every last position is stored, and every release at least sent. */
     boolean isWoundUp() {
         return leases.held() == 0
-                && !records.hasUnsentWrites()
+                && !writes.hasUnsentWrites()
                 && slots.all().stream().allMatch(slot -> slot.position == null);
     }
 
@@ -118,16 +125,17 @@ final class Holdings implements Records.Decider {
         if (departures.conclude()) {
             slots.all().stream().filter(slot -> slot.lease == null).forEach(slots::touch);
         }
-        if (hasRoom()) {
-            crowdedOut.forEach(slots::touch);
-            crowdedOut.clear();
+        if (mayClaim()) {
+            heldBack.forEach(slots::touch);
+            heldBack.clear();
         }
         slots.drain(this::consider);
         if (waiting.advance()) {
             departures.repeat();
             slots.drain(this::consider);
         }
-        records.flush();
+        writes.flush();
+        reads.flush();
         if (tenure != null) {
             cycles.advance(share, leases.held(), this::isClaimable);
         }
@@ -147,18 +155,18 @@ final class Holdings implements Records.Decider {
         if (slot.busy) {
             return;
         }
-        if (claimable && !hasRoom()) {
-            crowdedOut.add(slot);
+        if (claimable && !mayClaim()) {
+            heldBack.add(slot);
         }
         if (!slot.planned && !slot.mayNameMe && slot.work == null) {
             leases.dismiss(slot);
             slots.forget(slot);
         } else if (slot.unsure) {
             if (wanted || slot.mayNameMe) {
-                records.read(slot);
+                reads.read(slot);
             }
         } else if (changeFor(slot) != null) {
-            records.write(slot);
+            writes.write(slot);
         } else if (wanted && !claimable) {
             inquireAfterOwner(slot);
         }
@@ -170,7 +178,7 @@ final class Holdings implements Records.Decider {
     }
 
     @Override
-    public Records.@Nullable Change changeFor(Slot slot) {
+    public RecordWrites.@Nullable Change changeFor(Slot slot) {
         if (slot.record == null) {
             return null;
         }
@@ -178,13 +186,13 @@ final class Holdings implements Records.Decider {
         Incarnation self = membership.self();
         if (slot.lease != null) {
             boolean news = slot.position != null || slot.status != null;
-            return news ? new Records.Change(withProgress(slot, record), null, null) : null;
+            return news ? new RecordWrites.Change(withProgress(slot, record), null, null) : null;
         }
         PartitionRecord vacated = record.vacated(record.names(self) ? slot.ending : Ending.ABANDONED);
         boolean ready = slot.picked && slot.author == null && wants(slot) && isClaimable(slot);
-        if (ready && hasRoom() && tenure != null && self != null) {
+        if (ready && mayClaim() && tenure != null && self != null) {
             Cause cause = requireNonNull(plan).causeOf(slot.partition);
-            return new Records.Change(
+            return new RecordWrites.Change(
                     vacated.claimedBy(new PartitionRecord.Owner(self, profile.id()), cause), tenure, null);
         }
         if (!slot.mayNameMe) {
@@ -192,12 +200,12 @@ final class Holdings implements Records.Decider {
         }
         // Also when a claim's fate is unknown: moving the version is what keeps it from landing later.
         Member target = slot.planned ? null : targetOf(slot);
-        return new Records.Change(withProgress(slot, vacated), null, target == null ? null : target.incarnation());
+        return new RecordWrites.Change(withProgress(slot, vacated), null, target == null ? null : target.incarnation());
     }
 
     /** The plan keeps a share within the maximum, but leases that it has taken away may still be ending. */
-    private boolean hasRoom() {
-        return leases.held() + records.claimsInFlight() < profile.maxPartitions();
+    private boolean mayClaim() {
+        return leases.held() + writes.claimsInFlight() < profile.maxPartitions() && !latecomers.areAwaited();
     }
 
     /** Nobody takes a partition from a live owner. */

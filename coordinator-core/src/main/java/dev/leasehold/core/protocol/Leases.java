@@ -99,6 +99,15 @@ final class Leases {
         ifHeld(input.grant(), slot -> slot.position = new Slot.Position(input.ticket(), input.position()));
     }
 
+    void acknowledge(Slot slot, Slot.Position stored) {
+        if (slot.author != null) {
+            turn.emit(new Effect.Acknowledge(slot.author, stored.ticket(), stored.text()));
+        }
+        if (stored.equals(slot.position)) {
+            slot.position = null;
+        }
+    }
+
     void report(Input.Report input) {
         ifHeld(input.grant(), slot -> slot.status = input.status());
     }

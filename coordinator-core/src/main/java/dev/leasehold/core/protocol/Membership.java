@@ -27,6 +27,7 @@ final class Membership {
     private long renewAt = Long.MIN_VALUE;
     private long acknowledgedAt;
     private long joinNanos;
+    private int othersAtJoin;
     private boolean interrupted;
     private long gapEndedAt = Long.MIN_VALUE;
     private String trouble = "joining the group";
@@ -70,6 +71,11 @@ final class Membership {
     /** How long the store took over this agent's join. */
     long joinNanos() {
         return joinNanos;
+    }
+
+    /** How many other members the store had when this agent joined. */
+    int othersAtJoin() {
+        return othersAtJoin;
     }
 
     boolean hasRetired() {
@@ -150,6 +156,7 @@ final class Membership {
         if (reply instanceof Reply.Joined joined) {
             self = joined.incarnation();
             joinNanos = turn.now() - sentAt;
+            othersAtJoin = joined.others();
         } else if (isInGap()) {
             gapEndedAt = turn.now();
         }

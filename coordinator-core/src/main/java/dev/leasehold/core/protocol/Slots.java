@@ -47,6 +47,13 @@ final class Slots {
         }
     }
 
+    /** Notes that the slot's read or write is over. */
+    Slot idle(Slot slot) {
+        slot.busy = false;
+        touch(slot);
+        return slot;
+    }
+
     void touchAt(long at, Slot slot) {
         alarms.add(new Alarm(at, slot.partition));
         turn.wakeBy(at);

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** A difference between the store's members and one plan's, from when this agent first saw it. */
 final class Turnover {
-    private static final long SHORTEST_QUIET = Turn.millis(1);
+    private static final long SHORTEST_QUIET = Turn.millis(1) / 2;
     private static final long SLOWEST_JOIN = Turn.millis(100);
 
     private final long since;
@@ -33,11 +33,18 @@ final class Turnover {
 
     /**
      * How much quiet a plan should wait for. A lone change needs none. Otherwise, the more partitions a premature plan
-     * would move twice, and the longer the burst has run, the longer the wait. Joins that are on their way take about
-     * as long as this agent's own did, which stretches the wait on a slow or distant store.
+     * would move twice, and the longer the burst has run, the longer the wait. A slow join of this agent's own, as on
+     * a distant store, stretches it too. It need not be long, since {@link Latecomers} catches those who just miss it.
      */
     long quietNanos(Plan plan, long joinNanos) {
-        long stakes = 2_000L * plan.settings().records();
-        return burst ? SHORTEST_QUIET + stakes + Math.min(joinNanos, SLOWEST_JOIN) + (quietSince - since) / 4 : 0;
+
+        return burst
+                ? SHORTEST_QUIET + stakes(plan) + Math.min(joinNanos, SLOWEST_JOIN) / 4 + (quietSince - since) / 10
+                : 0;
+    }
+
+    /** Roughly what it would take to move all the plan's partitions again, in nanoseconds. */
+    static long stakes(Plan plan) {
+        return 1_000L * plan.settings().records();
     }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.store.Reply.Rejected.Why;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,7 +27,6 @@ public final class Contents {
 
     private final Map<Place, Stored<?>> values = new LinkedHashMap<>();
     private final Map<Place, Set<Incarnation>> folders = new HashMap<>();
-    private int nextSequence;
 
     /** Applies the request; {@code onChange} then hears of each changed key and folder. */
     public Reply apply(GroupRef group, Request request, long nowMillis, Consumer<Place> onChange) {
@@ -44,12 +43,18 @@ public final class Contents {
                     ? new Reply.Listing(List.copyOf(children(folder)))
                     : new Reply.Rejected(0, Why.MISSING);
         } else if (request instanceof Request.Join join) {
-            Incarnation joined = new Incarnation(nextSequence++, join.leaseMillis(), join.nonce());
+            Place folder = new Place(group, Key.Folder.MEMBERS);
+            Stored<?> members = values.get(folder);
+            Incarnation joined =
+                    new Incarnation(members == null ? 0 : members.version(), join.leaseMillis(), join.nonce());
             List<Op> ops = List.of(
                     new Op.Check(Key.HEADER, join.headerVersion()),
-                    new Op.Create<>(new Key.OfMember(joined), join.state()));
+                    new Op.Create<>(new Key.OfMember(joined), join.state()),
+                    Op.touch(Key.Folder.MEMBERS));
             Reply reply = write(group, ops, nowMillis, onChange);
-            return reply instanceof Reply.Written ? new Reply.Joined(joined) : reply;
+            return reply instanceof Reply.Written
+                    ? new Reply.Joined(joined, children(folder).size() - 1)
+                    : reply;
         } else if (request instanceof Request.Write write) {
             return write(group, write.ops(), nowMillis, onChange);
         } else if (request instanceof Request.ListGroups) {
@@ -85,7 +90,7 @@ public final class Contents {
                 return new Reply.Rejected(index, why);
             }
         }
-        List<Place> changed = new ArrayList<>();
+        Set<Place> changed = new LinkedHashSet<>();
         long atMillis = 0;
         for (Op op : ops) {
             Place place = new Place(group, op.key());

@@ -24,7 +24,8 @@ public sealed interface Reply {
 
     record Names(List<String> names) implements Reply {}
 
-    record Joined(Incarnation incarnation) implements Reply {}
+    /** The new member, and how many {@code others} there were at that moment. */
+    record Joined(Incarnation incarnation, int others) implements Reply {}
 
     /** Done; {@code atMillis} is the store's wall clock if the request updated a value, and otherwise 0. */
     record Written(long atMillis) implements Reply {}

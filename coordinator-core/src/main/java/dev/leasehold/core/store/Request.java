@@ -33,7 +33,8 @@ public sealed interface Request {
     record ListFolder(Key.Folder folder, boolean watch) implements Request {}
 
     /**
-     * Creates a member with the next sequence number, if the header still has the given version. Answered by {@link
+     * Creates a member with the next sequence number, if the header still has the given version. It touches
+     * {@link Key.Folder#MEMBERS}, whose version is therefore always the next sequence number. Answered by {@link
      * Reply.Joined}, or rejected.
      */
     record Join(int headerVersion, int leaseMillis, long nonce, MemberState state) implements Request {}

@@ -49,6 +49,37 @@ class CostTest {
         assertThat(world.tally.claimAttempts).isBetween((long) partitions, partitions * 11L / 10);
     }
 
+    @Test
+    void anAgentThatJustMissesTheFirstPlanCostsNoClaimTwice() {
+        World world = new World(32);
+        world.onEffect = (agent, effect) -> {
+            if (sends(effect, WriteKind.PLAN) && world.agents.size() == 3) {
+                world.time.after(0, () -> world.start("latecomer"));
+            }
+        };
+
+        world.startSettled(3, spec -> {});
+
+        assertThat(world.tally.get(Tally.Event.PLAN_WRITTEN)).isEqualTo(2);
+        assertThat(world.judge.leases).hasSize(32);
+    }
+
+    @Test
+    void endlessLatecomersDoNotKeepTheFirstAgentFromWorking() {
+        World world = new World(1_000);
+        SimulatedAgent first = world.start("first");
+        world.onEffect = (agent, effect) -> {
+            if (sends(effect, WriteKind.PLAN)) {
+                world.time.after(0, () -> world.start("latecomer-" + world.agents.size()));
+            }
+        };
+
+        world.time.runFor(ms(150));
+
+        assertThat(world.tally.get(Tally.Event.CLAIM_OUTDATED_BY_A_JOIN)).isPositive();
+        assertThat(first.partitions()).isNotEmpty();
+    }
+
     @ParameterizedTest
     @ValueSource(longs = {1_000, 10_000})
     void aCrashIsHealedWithinTheLeaseAndFiftyMilliseconds(long leaseMillis) {
@@ -59,9 +90,7 @@ class CostTest {
                     world.agentOf(world.store.list(Key.Folder.MEMBERS).get(seat));
             // Just as it sends a renewal, which is the worst moment.
             world.onEffect = (agent, effect) -> {
-                if (agent.equals(victim)
-                        && effect instanceof Effect.Send send
-                        && WriteKind.of(send.request()) == WriteKind.RENEWAL) {
+                if (agent.equals(victim) && sends(effect, WriteKind.RENEWAL)) {
                     victim.kill();
                 }
             };
@@ -85,6 +114,10 @@ class CostTest {
 
         assertThat(few).isBetween(0.4, 2.0);
         assertThat(many).isBetween(few * 0.98, few * 1.02);
+    }
+
+    private static boolean sends(Effect effect, WriteKind kind) {
+        return effect instanceof Effect.Send send && WriteKind.of(send.request()) == kind;
     }
 
     private static double idleRate(int partitions) {

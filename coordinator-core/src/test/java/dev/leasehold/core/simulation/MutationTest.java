@@ -33,16 +33,16 @@ class MutationTest {
                 "TOMBSTONE_PROVES_LAPSE|EXCLUSIVE"),
         UNVERSIONED_EVICTION(
                 "Eviction", "bury(member, sighting.version)", "bury(member, -1)", "TOMBSTONE_PROVES_LAPSE"),
-        LEASE_STARTED_FROM_A_READ("Records", "saw(slot, values.get(keys.get(i)));", """
+        LEASE_STARTED_FROM_A_READ("RecordReads", "saw(slot, values.get(keys.get(i)));", """
                 saw(slot, values.get(keys.get(i)));
                 if (slot.record != null && slot.record.value().names(membership.self())
-                        && decider.wants(slot) && membership.tenure() != null) {
+                        && slot.planned && slot.work == null && membership.tenure() != null) {
                     leases.start(slot, slot.record.value(), membership.tenure());
                 }
                 """, "TOKENS_GROW|EXCLUSIVE"),
         REVIVED_LEASE("Tenure", "seen == LAPSED || deadline.compareAndSet(seen, LAPSED)", "true", "NEVER_REVIVED"),
         UNFENCED_CHECKPOINT(
-                "Records",
+                "RecordWrites",
                 "sent.basis().version()",
                 "sent.slot().lease != null ? Op.ANY_VERSION : sent.basis().version()",
                 "CHECKPOINTS_FENCED|TOKENS_GROW");

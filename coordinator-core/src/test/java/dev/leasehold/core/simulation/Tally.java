@@ -42,6 +42,7 @@ final class Tally {
         GHOST_OF_LOST_JOIN_BURIED,
         TOMBSTONES_SWEPT,
         CLAIM_CONFLICT,
+        CLAIM_OUTDATED_BY_A_JOIN,
         CLAIM_BY_NON_MEMBER_REFUSED,
         CLAIM_FROM_DEAD_OWNER,
         CLAIM_WITHOUT_TOMBSTONE,
@@ -107,7 +108,13 @@ final class Tally {
             countIf(kind == WriteKind.PLAN, Event.PLAN_LOST_RACE);
             countIf(kind == WriteKind.EVICTION && changed, Event.EVICTION_REFUSED_BY_RENEWAL);
             countIf(kind == WriteKind.RENEWAL, Event.RENEWAL_FOUND_NODE_GONE);
-            countIf(kind == WriteKind.CLAIM, changed ? Event.CLAIM_CONFLICT : Event.CLAIM_BY_NON_MEMBER_REFUSED);
+            if (kind == WriteKind.CLAIM) {
+                Key<?> culprit =
+                        ((Request.Write) request).ops().get(rejected.index()).key();
+                countIf(culprit instanceof Key.Partition, Event.CLAIM_CONFLICT);
+                countIf(culprit instanceof Key.Folder, Event.CLAIM_OUTDATED_BY_A_JOIN);
+                countIf(culprit instanceof Key.OfMember, Event.CLAIM_BY_NON_MEMBER_REFUSED);
+            }
             countIf(kind == WriteKind.CHECKPOINT, Event.CHECKPOINT_REFUSED);
         } else if (request instanceof Request.Write write) {
             countIf(kind == WriteKind.PLAN, Event.PLAN_WRITTEN);

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 final class Trial implements AutoCloseable {
     private static final long SHORTEST_QUIET_MILLIS = 50;
     private static final long LONGEST_QUIET_MILLIS = 500;
+    private static final long AFTERMATH_MILLIS = 150;
 
     private record Seated(Seat seat, Member member) {}
 
@@ -42,6 +43,8 @@ final class Trial implements AutoCloseable {
         List<Seat> seats =
                 Stream.generate(recorder::newSeat).limit(plan.size().agents()).toList();
         new Together<>(seats, seat -> members.add(new Seated(seat, group.member(seat, false)))).run();
+        // The last group's connections are still closing, as they would not be before a real start.
+        Thread.sleep(hurried ? 0 : AFTERMATH_MILLIS);
         return start(members, plan.limit(), !hurried);
     }
 

@@ -2,7 +2,6 @@ package dev.leasehold.core.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.leasehold.core.model.Ending;
 import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.model.PartitionRecord;
 import dev.leasehold.core.model.WorkStatus;
@@ -16,16 +15,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes partition records in bounded batches, with a bounded window in flight so that a renewal never
+ * Writes partition records in bounded batches, with a bounded window in flight so that a renewal never
  * queues behind much, and takes in what comes back.
  */
-final class Records {
-    private static final int WINDOW = 4;
+final class RecordWrites {
+    static final int WINDOW = 4;
     private static final int MOST_WRITES = 250;
     private static final int MOST_WRITE_BYTES = 256 * 1024;
     /** A record's size without its checkpoint and status, generously. */
@@ -54,6 +54,7 @@ final class Records {
             Slot slot,
             Stored<PartitionRecord> basis,
             Change change,
+            boolean mayHaveNamedMe,
             Slot.@Nullable Position position,
             @Nullable WorkStatus status) {}
 
@@ -62,26 +63,30 @@ final class Records {
     private final Membership membership;
     private final Slots slots;
     private final Leases leases;
+    private final Latecomers latecomers;
     private final Decider decider;
-    private final Queue<Slot> toRead = new ArrayDeque<>();
+
     private final Queue<Slot> toWrite = new ArrayDeque<>();
-    private int readsInFlight;
+
     private int writesInFlight;
     private int claimsInFlight;
     private boolean bellsWork = true;
 
-    Records(Turn turn, Exchange exchange, Membership membership, Slots slots, Leases leases, Decider decider) {
+    RecordWrites(
+            Turn turn,
+            Exchange exchange,
+            Membership membership,
+            Slots slots,
+            Leases leases,
+            Latecomers latecomers,
+            Decider decider) {
         this.turn = turn;
         this.exchange = exchange;
         this.membership = membership;
         this.slots = slots;
         this.leases = leases;
+        this.latecomers = latecomers;
         this.decider = decider;
-    }
-
-    void read(Slot slot) {
-        slot.busy = true;
-        toRead.add(slot);
     }
 
     void write(Slot slot) {
@@ -101,63 +106,6 @@ final class Records {
         while (!toWrite.isEmpty() && writesInFlight < WINDOW) {
             sendWrites();
         }
-        while (!toRead.isEmpty() && readsInFlight < WINDOW) {
-            sendReads();
-        }
-    }
-
-    private void sendReads() {
-        List<Slot> batch = new ArrayList<>();
-        List<Key.Partition> keys = new ArrayList<>();
-        while (!toRead.isEmpty() && batch.size() < Request.Read.MOST_KEYS) {
-            Slot slot = toRead.remove();
-            slot.unsure = false;
-            slot.readAt = turn.now();
-            batch.add(slot);
-            keys.add(new Key.Partition(slot.partition));
-        }
-        readsInFlight++;
-        exchange.send(new Request.Read(keys), reply -> {
-            readsInFlight--;
-            for (int i = 0; i < batch.size(); i++) {
-                Slot slot = idle(batch.get(i));
-                if (reply instanceof Reply.Values values) {
-                    saw(slot, values.get(keys.get(i)));
-                } else {
-                    slot.unsure = true;
-                }
-            }
-        });
-    }
-
-    /** A read can end a lease, but never starts one. */
-    private void saw(Slot slot, @Nullable Stored<PartitionRecord> seen) {
-        Stored<PartitionRecord> known = slot.record;
-        if (seen == null) {
-            if (!slot.missing) {
-                turn.emit(
-                        new Effect.Problem("the record of partition " + slot.partition + " is missing from the store"));
-            }
-            slot.missing = true;
-            slot.record = null;
-            leases.lose(slot, Ending.LAPSED, "its record is missing from the store");
-        } else if (known != null && seen.isOlderThan(known)) {
-            slot.unsure = true;
-        } else if (known == null || known.isOlderThan(seen)) {
-            // The version has moved, so no earlier write of this agent can still land.
-            PartitionRecord record = seen.value();
-            slot.record = seen;
-            slot.missing = false;
-            slot.mayNameMe = record.names(membership.self());
-            boolean sameLease = slot.author != null
-                    && record.token() == slot.author.claimed().token();
-            if (sameLease && slot.position != null && slot.position.text().equals(record.checkpoint())) {
-                acknowledge(slot, slot.position);
-            }
-            if (!sameLease || !slot.mayNameMe) {
-                leases.lose(slot, Ending.LAPSED, "its record was changed by someone else");
-            }
-        }
     }
 
     private void sendWrites() {
@@ -166,18 +114,23 @@ final class Records {
             Slot slot = toWrite.remove();
             Change change = decider.changeFor(slot);
             if (change == null) {
-                idle(slot);
+                slots.idle(slot);
                 turn.wakeBy(turn.now());
                 continue;
-            }
-            if (change.claimUnder() != null) {
-                slot.mayNameMe = true;
-                claimsInFlight++;
             }
             Stored<PartitionRecord> basis = requireNonNull(slot.record);
             PartitionRecord dated = change.value().replacing(basis.value(), basis.modifiedMillis());
             batch.add(new Sent(
-                    slot, basis, new Change(dated, change.claimUnder(), change.wake()), slot.position, slot.status));
+                    slot,
+                    basis,
+                    new Change(dated, change.claimUnder(), change.wake()),
+                    slot.mayNameMe,
+                    slot.position,
+                    slot.status));
+            if (change.claimUnder() != null) {
+                slot.mayNameMe = true;
+                claimsInFlight++;
+            }
             String checkpoint = change.value().checkpoint();
             bytes += RECORD_BYTES + (checkpoint == null ? 0 : 3 * checkpoint.length());
         }
@@ -186,26 +139,33 @@ final class Records {
         }
         List<Op> ops = opsFor(batch);
         writesInFlight++;
-        exchange.send(new Request.Write(ops), reply -> {
-            writesInFlight--;
-            if (reply instanceof Reply.Rejected rejected) {
-                Key<?> culprit = ops.get(rejected.index()).key();
-                bellsWork &= !(culprit instanceof Key.Bell);
-                if (culprit instanceof Key.OfMember) {
-                    membership.renewNow();
-                }
+        exchange.send(new Request.Write(ops), reply -> answered(batch, ops, reply));
+    }
+
+    private void answered(List<Sent> batch, List<Op> ops, Reply reply) {
+        writesInFlight--;
+        Op culprit = reply instanceof Reply.Rejected rejected ? ops.get(rejected.index()) : null;
+        boolean premature = culprit != null && culprit.key() instanceof Key.Folder;
+        if (culprit != null) {
+            bellsWork &= !(culprit.key() instanceof Key.Bell);
+            latecomers.failed(culprit);
+            if (culprit.key() instanceof Key.OfMember) {
+                membership.renewNow();
             }
-            for (Sent sent : batch) {
-                Slot slot = idle(sent.slot());
-                claimsInFlight -= sent.change().claimUnder() == null ? 0 : 1;
-                if (reply instanceof Reply.Written written) {
-                    wrote(sent, written.atMillis());
-                } else {
-                    // One read finds every conflict in the batch, and the others are written again.
-                    slot.unsure = true;
-                }
+        }
+        for (Sent sent : batch) {
+            Slot slot = slots.idle(sent.slot());
+            claimsInFlight -= sent.change().claimUnder() == null ? 0 : 1;
+            if (reply instanceof Reply.Written written) {
+                wrote(sent, written.atMillis());
+            } else if (premature) {
+                // The records' own steps come first and passed, so all is as it was.
+                slot.mayNameMe = sent.mayHaveNamedMe();
+            } else {
+                // One read finds every conflict in the batch, and the others are written again.
+                slot.unsure = true;
             }
-        });
+        }
     }
 
     private List<Op> opsFor(List<Sent> batch) {
@@ -225,6 +185,7 @@ final class Records {
         if (claims) {
             // Tokens cannot grow once a group has no members, which makes the floor left by its deletion exact.
             ops.add(new Op.Check(new Key.OfMember(requireNonNull(membership.self())), Op.ANY_VERSION));
+            Optional.ofNullable(latecomers.check()).ifPresent(ops::add);
         }
         bells.forEach(bell -> ops.add(Op.touch(bell)));
         return ops;
@@ -236,7 +197,7 @@ final class Records {
         slot.record = sent.basis().next(value, atMillis);
         slot.mayNameMe = value.names(membership.self());
         if (sent.position() != null) {
-            acknowledge(slot, sent.position());
+            leases.acknowledge(slot, sent.position());
         }
         if (Objects.equals(slot.status, sent.status())) {
             slot.status = null;
@@ -247,21 +208,7 @@ final class Records {
         } else if (tenure != null && tenure.isValidAt(turn.now()) && decider.wants(slot)) {
             // The only place where a lease starts: an acknowledged claim, with no lapse since it was sent.
             leases.start(slot, value, tenure);
+            latecomers.claimed();
         }
-    }
-
-    private void acknowledge(Slot slot, Slot.Position stored) {
-        if (slot.author != null) {
-            turn.emit(new Effect.Acknowledge(slot.author, stored.ticket(), stored.text()));
-        }
-        if (stored.equals(slot.position)) {
-            slot.position = null;
-        }
-    }
-
-    private Slot idle(Slot slot) {
-        slot.busy = false;
-        slots.touch(slot);
-        return slot;
     }
 }
