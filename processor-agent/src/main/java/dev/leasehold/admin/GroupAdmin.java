@@ -1,7 +1,5 @@
 package dev.leasehold.admin;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import com.google.common.collect.Lists;
 import dev.leasehold.admin.internal.Catalog;
 import dev.leasehold.admin.internal.Names;
@@ -64,7 +62,7 @@ public final class GroupAdmin {
      * @param actor who asked for it, for the history
      */
     public Outcome apply(Operation operation, String actor) {
-        checkActor(actor);
+        Limits.checkActor(actor);
         OpenGroup group = catalog.open(name);
         while (true) {
             Stored<Plan> basis = group.unsealedPlan();
@@ -111,7 +109,7 @@ public final class GroupAdmin {
      * most; then the agents fail, and none can join again. If this is cut short, call it again.
      */
     public GroupExport sealAndExport(String actor) throws InterruptedException {
-        checkActor(actor);
+        Limits.checkActor(actor);
         return Exports.read(Sealing.seal(catalog, name, actor));
     }
 
@@ -143,12 +141,6 @@ public final class GroupAdmin {
             }
             group = catalog.open(name).unsealed();
         }
-    }
-
-    private static void checkActor(String actor) {
-        checkArgument(
-                !actor.isBlank() && actor.length() <= 2 * Limits.NAME_CHARACTERS,
-                "the actor's name has 1 to 256 characters");
     }
 
     private Draft draft(OpenGroup group, Plan plan, Operation operation) {

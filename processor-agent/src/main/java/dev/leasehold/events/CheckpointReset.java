@@ -84,10 +84,15 @@ public final class CheckpointReset implements AutoCloseable {
         OpenGroup group = open();
         Settings settings = group.plan().value().settings();
         Map<Integer, @Nullable String> before = new TreeMap<>();
-        group.records(settings.active()).forEach((key, stored) -> {
+        PartitionSet candidates = partition == null || settings.named()
+                ? settings.active()
+                : PartitionSet.of(settings.active().stream()
+                        .filter(number -> partition.equals(String.valueOf(number)))
+                        .toArray());
+        group.readRecords(candidates, (number, stored) -> {
             PartitionRecord record = stored.value();
-            if (partition == null || partition.equals(requireNonNullElse(record.name(), "" + key.number()))) {
-                before.put(key.number(), record.checkpoint());
+            if (partition == null || partition.equals(requireNonNullElse(record.name(), "" + number))) {
+                before.put(number, record.checkpoint());
             }
         });
         if (before.isEmpty()) {
@@ -134,13 +139,15 @@ public final class CheckpointReset implements AutoCloseable {
                 .toString());
     }
 
-    /** Makes the changes that {@link #plan} returned for the same source. */
-    public void apply(List<Change> changes, @Nullable Source source) throws InterruptedException {
+    /** Makes the changes that {@link #plan} returned for the same source. The history names the {@code actor}. */
+    public void apply(List<Change> changes, @Nullable Source source, String actor) throws InterruptedException {
+        Limits.checkActor(actor);
         OpenGroup group = open();
         PartitionSet partitions =
                 PartitionSet.of(changes.stream().mapToInt(Change::partition).toArray());
         replan(
                 group,
+                actor,
                 "paused to set checkpoints",
                 partitions,
                 settings -> pausedHere(
@@ -157,6 +164,7 @@ public final class CheckpointReset implements AutoCloseable {
         Lists.partition(changes, 100).forEach(some -> write(group, some));
         replan(
                 group,
+                actor,
                 "resumed with checkpoints set",
                 partitions,
                 settings -> pausedHere(
@@ -208,11 +216,12 @@ public final class CheckpointReset implements AutoCloseable {
                 && group.calls().call(group.ref(), new Request.Write(List.copyOf(ops))) instanceof Reply.Rejected);
     }
 
-    private static void replan(OpenGroup group, String what, PartitionSet partitions, UnaryOperator<Settings> change) {
+    private static void replan(
+            OpenGroup group, String actor, String what, PartitionSet partitions, UnaryOperator<Settings> change) {
         group.replan(
                 plan -> Planner.Input.of(plan).with(change.apply(plan.settings())),
                 new HistoryEntry.Note("partitions " + partitions + " " + what, partitions, List.of()),
-                "checkpoint set");
+                actor);
     }
 
     private static PartitionSet pausedHere(Settings settings) {

@@ -147,7 +147,7 @@ public final class TestGroup implements AutoCloseable {
     /** Sets a partition's checkpoint, as {@code leasehold checkpoint set} does. */
     public void reset(int partition, Position position) throws InterruptedException {
         try (CheckpointReset reset = new CheckpointReset(store, name())) {
-            reset.apply(reset.plan(String.valueOf(partition), position.toString(), source), source);
+            reset.apply(reset.plan(String.valueOf(partition), position.toString(), source), source, "test");
         }
     }
 

@@ -23,6 +23,9 @@ final class CheckpointSet implements Callable<Integer> {
     @Mixin
     Output out;
 
+    @Mixin
+    ActorOption actor;
+
     @Parameters(index = "0", paramLabel = "GROUP", description = "The group's name.")
     String group;
 
@@ -63,7 +66,7 @@ final class CheckpointSet implements Callable<Integer> {
                         .orElse(null)) {
             List<CheckpointReset.Change> changes = reset.plan(partition, to, source);
             if (!dryRun) {
-                reset.apply(changes, source);
+                reset.apply(changes, source, actor.name);
             }
             out.print(new Result(group, dryRun, changes), () -> {
                 out.table(Table.of(changes)

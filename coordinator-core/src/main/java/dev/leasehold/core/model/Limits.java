@@ -35,6 +35,12 @@ public final class Limits {
         return checkName("agent id", id, NAME_CHARACTERS, LABEL, "_ . : @ + / = -");
     }
 
+    /** Who the history says made a change. */
+    public static void checkActor(String actor) {
+        checkArgument(
+                !actor.isBlank() && actor.length() <= 2 * NAME_CHARACTERS, "the actor's name has 1 to 256 characters");
+    }
+
     public static String checkRevision(String revision) {
         return checkName("revision", revision, REVISION_CHARACTERS, LABEL, "_ . : @ + / = -");
     }

@@ -222,7 +222,7 @@ class EventCommandsTest {
             live.awaitKeys("a");
             InMemorySource failsMidway = new InMemorySource(name, 1);
             List<CheckpointReset.Change> unusable = List.of(new CheckpointReset.Change(0, null, "not a position"));
-            assertThatThrownBy(() -> reset.apply(unusable, failsMidway)).hasMessageContaining("not a position");
+            assertThatThrownBy(() -> reset.apply(unusable, failsMidway, "test")).hasMessageContaining("not a position");
             assertThat(firstPartition().get("reason").asText()).contains("paused");
 
             run("checkpoint", "set", name, "--to", "earliest");

@@ -153,6 +153,8 @@ class RestTest {
                 .json();
         assertThat(http.get("/api/v1/groups/brief").json().findValuesAsText("checkpoint"))
                 .containsExactly("null", "42");
+        assertThat(http.get("/api/v1/groups/brief/history?partition=1").json().findValuesAsText("actor"))
+                .containsOnly("local");
         assertThat(http.post("/api/v1/groups", "{'name': 'brief', 'partitions': 2}")
                         .problem(409))
                 .contains("already exists");

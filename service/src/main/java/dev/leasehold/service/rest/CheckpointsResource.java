@@ -42,7 +42,7 @@ public final class CheckpointsResource {
         try (CheckpointReset reset = new CheckpointReset(store, order.group)) {
             List<CheckpointReset.Change> changes = reset.plan(body.partition(), body.to(), null);
             if (!order.dryRun) {
-                reset.apply(changes, null);
+                reset.apply(changes, null, order.actor());
                 view.catchUp();
             }
             return new CheckpointOutcome(order.group, order.dryRun, changes);
