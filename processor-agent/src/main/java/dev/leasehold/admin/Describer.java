@@ -100,8 +100,9 @@ final class Describer {
         }
         moving |= !Objects.equals(
                 owner == null ? null : owner.incarnation(), target == null ? null : target.incarnation());
-        degraded |= stored == null || (target == null && cause != Cause.PAUSED);
         WorkStatus status = record.status();
+        boolean stalled = owner != null && status.stalled(); // A record keeps the report of an owner that has gone.
+        degraded |= stored == null || stalled || (target == null && cause != Cause.PAUSED);
         Pin pin = plan.settings().pins().get(number);
         return new PartitionDescription(
                 number,
@@ -118,7 +119,7 @@ final class Describer {
                         : reasons.of(record, owner != null, target, cause, pin),
                 status.lagEvents() < 0 ? null : status.lagEvents(),
                 status.lagMillis() < 0 ? null : status.lagMillis() / 1000.0,
-                status.stalled(),
+                stalled,
                 status.error(),
                 plan.settings().paused().contains(number),
                 pin == null ? null : pin.agent(),

@@ -8,6 +8,6 @@ public enum GroupState {
     REBALANCING,
     /** Every partition that is not paused is owned as planned, by an agent that is renewing. */
     STABLE,
-    /** An agent has gone silent, or a partition that should be worked has no agent or no record. */
+    /** An agent has gone silent, or a partition that should be worked is stalled, or has no agent or no record. */
     DEGRADED
 }

@@ -162,8 +162,12 @@ class RunbookTest {
             case "ZooKeeper returns" -> zooKeeper.resume();
             case "two agents reject a payment" -> {
                 List.of("billing-1", "billing-2").forEach(this::startBilling);
-                Cli.run("group", "wait", "billing", "--agents", "2", "--connect", zooKeeper.address())
-                        .succeeded();
+                await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
+                    JsonNode billing = Cli.run(
+                                    "group", "describe", "billing", "--json", "--connect", zooKeeper.address())
+                            .json();
+                    assertThat(billing.findValuesAsText("owner")).containsExactlyInAnyOrder("billing-1", "billing-2");
+                });
             }
             default -> throw new AssertionError("no such scene: " + scene);
         }

@@ -40,7 +40,7 @@ class MetricsTest {
         });
         eventually(() -> assertThat(agent.metrics().checkpoints()).isEqualTo(4));
         SITE.http.post("/api/v1/groups/orders/pause", "{'partition': 3}").json();
-        SITE.settle("orders", 1);
+        eventually(() -> assertThat(agent.metrics().leases()).isEqualTo(3));
     }
 
     @Test
@@ -48,7 +48,7 @@ class MetricsTest {
         eventually(() -> assertThat(page().lines())
                 .contains(
                         "leasehold_zookeeper_up 1.0",
-                        "leasehold_group_state{group=\"orders\",state=\"STABLE\"} 1.0",
+                        "leasehold_group_state{group=\"orders\",state=\"DEGRADED\"} 1.0",
                         "leasehold_group_owned_partitions{group=\"orders\"} 3.0",
                         "leasehold_group_unowned_partitions{group=\"orders\"} 0.0",
                         "leasehold_group_paused_partitions{group=\"orders\"} 1.0",

@@ -54,7 +54,7 @@ final class LoadMeter implements AutoCloseable {
             Long fromSource = beyond.remove(partition.partition());
             Long lag = fromSource != null ? fromSource : reported(partition);
             total += lag == null ? 0 : lag;
-            if (lag != null && !partition.paused() && !(partition.stalled() && partition.owner() != null)) {
+            if (lag != null && !partition.paused() && !partition.stalled()) {
                 workable.add(lag);
             } else if (lag == null && !partition.paused() && missing == null) {
                 missing = "no agent reports the lag of partition " + partition.label()
