@@ -11,6 +11,7 @@ import java.util.zip.CRC32;
 public final class FragmentWriter {
     private static final byte[] GZIP_HEADER = {0x1f, (byte) 0x8b, 8, 0, 0, 0, 0, 0, 0, (byte) 0xff};
     private static final byte[] EMPTY_LAST_BLOCK = {3, 0};
+    private static final int TRAILER_BYTES = 8;
 
     private final OutputStream out;
     private final boolean gzip;
@@ -25,7 +26,15 @@ public final class FragmentWriter {
         }
     }
 
-    public void write(List<Fragment> fragments) throws IOException {
+    /** How many bytes a finished writer has written for these fragments. */
+    public static long length(List<Fragment> fragments, boolean gzip) {
+        return fragments.stream()
+                        .mapToLong(fragment -> (gzip ? fragment.deflated() : fragment.bytes()).length)
+                        .sum()
+                + (gzip ? GZIP_HEADER.length + EMPTY_LAST_BLOCK.length + TRAILER_BYTES : 0);
+    }
+
+    public void write(Iterable<Fragment> fragments) throws IOException {
         for (Fragment fragment : fragments) {
             if (gzip) {
                 checksum.update(fragment.bytes());
@@ -38,7 +47,7 @@ public final class FragmentWriter {
     public void finish() throws IOException {
         if (gzip) {
             out.write(EMPTY_LAST_BLOCK);
-            out.write(ByteBuffer.allocate(8)
+            out.write(ByteBuffer.allocate(TRAILER_BYTES)
                     .order(ByteOrder.LITTLE_ENDIAN)
                     .putInt((int) checksum.getValue())
                     .putInt(length)

@@ -1,9 +1,11 @@
 package dev.leasehold.it.service;
 
 import static dev.leasehold.it.service.Site.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.leasehold.agent.Agent;
+import dev.leasehold.core.model.WorkStatus;
 import dev.leasehold.core.store.GroupRef;
 import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
@@ -12,7 +14,9 @@ import dev.leasehold.it.support.Http;
 import dev.leasehold.service.Service;
 import dev.leasehold.service.ServiceConfig;
 import dev.leasehold.zookeeper.ZooKeeperOptions;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -79,6 +83,44 @@ class ViewTest {
         assertThat(took).isLessThan(Site.LEASE.multipliedBy(2));
         assertThat(http.get("/api/v1/groups/dead").json().findValuesAsText("state"))
                 .containsExactly("DEGRADED", "SILENT", "SILENT");
+    }
+
+    @Test
+    void aStalledPartitionDegradesItsGroupUntilItIsPaused() {
+        SITE.admin.createGroup("stuck", 2);
+        SITE.join("stuck", "a", lease -> lease.report(new WorkStatus(0, 0, lease.partition() == 1, null)));
+        eventually(() -> assertThat(http.get("/api/v1/groups/stuck").json().findValuesAsText("state"))
+                .containsExactly("DEGRADED", "ACTIVE"));
+
+        http.post("/api/v1/groups/stuck/pause", "{'partition': 1}").json();
+
+        assertThat(http.get("/api/v1/groups/stuck/wait").json().get("stalled").asInt())
+                .isZero();
+    }
+
+    @Test
+    void longCheckpointsOfALargeGroupAreNotKeptYetAreAnsweredWhole() throws IOException {
+        String checkpoint = "x" + "\uD83D\uDE00".repeat(100) + "y".repeat(3_600);
+        SITE.run("long", 2_700);
+        for (int partition : List.of(0, 2_699)) {
+            http.post(
+                            "/api/v1/groups/long/checkpoints",
+                            "{'partition': %d, 'to': '%s'}".formatted(partition, checkpoint))
+                    .json();
+        }
+
+        for (String path : List.of("", "/partitions?limit=1", "/partitions?after=2000", "/partitions/2699")) {
+            assertThat(http.get("/api/v1/groups/long" + path).json().findValuesAsText("checkpoint"))
+                    .contains(checkpoint)
+                    .isSubsetOf(checkpoint, "null");
+        }
+        try (BufferedReader stream = new BufferedReader(
+                new InputStreamReader(http.open("/api/v1/groups/long/events").body(), UTF_8))) {
+            assertThat(stream.lines().skip(1).findFirst().orElseThrow())
+                    .contains("\"" + checkpoint.substring(0, 63) + "… (shortened)\"")
+                    .doesNotContain(checkpoint);
+        }
+        SITE.admin.deleteGroup("long");
     }
 
     @Test

@@ -89,12 +89,12 @@ public final class EventsResource {
             if (now.equals(before) && !due) {
                 return null;
             }
-            Map<String, @Nullable Object> head = Documents.head(view, group, now);
+            Map<String, @Nullable Object> head = Listing.head(view, group, now);
             Optional<List<PartitionDescription>> changed = before == null ? Optional.empty() : now.changesSince(before);
             // Past a point the whole document is cheaper, since all clients share its bytes.
             if (changed.isEmpty()
                     || changed.get().size() > Math.max(1_000, now.overview().partitions() / 3)) {
-                return new Event("snapshot", Documents.whole(head, now));
+                return new Event("snapshot", new Listing(head, now.slices()).fromMemory());
             }
             head.put("partitions", changed.get());
             return Event.of("change", head);

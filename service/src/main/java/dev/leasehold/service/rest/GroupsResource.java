@@ -2,6 +2,8 @@ package dev.leasehold.service.rest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.leasehold.admin.AgentDescription;
 import dev.leasehold.admin.GroupDescription;
 import dev.leasehold.admin.GroupState;
@@ -30,7 +32,9 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -43,6 +47,12 @@ import org.jspecify.annotations.Nullable;
 public final class GroupsResource {
     private final View view;
     private final Streams streams;
+
+    /** Only the times since the agents' renewals age within a snapshot, so clients that ask together share an answer. */
+    private final Cache<Snapshot, Listing> recent = CacheBuilder.newBuilder()
+            .weakKeys()
+            .expireAfterWrite(Duration.ofMillis(100))
+            .build();
 
     public GroupsResource(View view, Streams streams) {
         this.view = view;
@@ -75,7 +85,16 @@ public final class GroupsResource {
             content = @Content(schema = @Schema(implementation = GroupDescription.class)))
     public Response describeGroup(@PathParam("group") String name, @Context ContainerRequest request) {
         WatchedGroup group = view.group(name);
-        return Documents.group(view, group, group.snapshot(), request);
+        Snapshot snapshot = group.snapshot();
+        Listing listing = view.trouble().isPresent() ? null : recent.getIfPresent(snapshot);
+        if (listing == null) {
+            Map<String, @Nullable Object> head = Listing.head(view, group, snapshot);
+            listing = new Listing(head, snapshot.slices());
+            if (!head.containsKey("staleSeconds")) {
+                recent.put(snapshot, listing);
+            }
+        }
+        return listing.answer(view, group, request);
     }
 
     @GET

@@ -3,8 +3,11 @@ package dev.leasehold.service.rest;
 import com.google.common.collect.Lists;
 import dev.leasehold.admin.PartitionDescription;
 import dev.leasehold.core.model.LeaseholdException;
+import dev.leasehold.json.Json;
 import dev.leasehold.service.view.Condition;
+import dev.leasehold.service.view.Slice;
 import dev.leasehold.service.view.View;
+import dev.leasehold.service.view.WatchedGroup;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -22,6 +25,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.glassfish.jersey.server.ContainerRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +64,8 @@ public final class PartitionsResource {
             @QueryParam("after") @DefaultValue("-1") int after,
             @QueryParam("limit") @DefaultValue("1000") @Min(1) @Max(10_000) int limit,
             @Context ContainerRequest request) {
-        List<PartitionDescription> matches = view.group(group).snapshot().description().partitions().stream()
+        WatchedGroup watched = view.group(group);
+        List<PartitionDescription> matches = watched.snapshot().description().partitions().stream()
                 .filter(partition -> owner == null || owner.equals(partition.owner()))
                 .filter(partition -> name == null || name.equals(partition.name()))
                 .filter(partition -> condition == null || condition.holdsFor(partition))
@@ -69,20 +74,23 @@ public final class PartitionsResource {
                 .filter(partition -> partition.partition() > after)
                 .toList();
         Integer next = rest.size() > limit ? rest.get(limit - 1).partition() : null;
-        return Documents.of(new Page(matches.size(), rest.subList(0, Math.min(limit, rest.size())), next), request);
+        Page page = new Page(matches.size(), rest.subList(0, Math.min(limit, rest.size())), next);
+        Map<String, @Nullable Object> head = Json.fields(page);
+        head.remove("partitions");
+        return new Listing(head, Slice.of(page.partitions(), List.of())).answer(view, watched, request);
     }
 
     @GET
     @Path("{number}")
     @Operation(summary = "Describe one partition")
     public PartitionDescription describePartition(@PathParam("group") String name, @PathParam("number") int number) {
-        List<PartitionDescription> all =
-                view.group(name).snapshot().description().partitions();
+        WatchedGroup group = view.group(name);
+        List<PartitionDescription> all = group.snapshot().description().partitions();
         int index = Collections.binarySearch(Lists.transform(all, PartitionDescription::partition), number);
         if (index < 0) {
             throw new LeaseholdException(
                     LeaseholdException.Kind.NOT_FOUND, "group \"" + name + "\" has no partition " + number);
         }
-        return all.get(index);
+        return group.makeWhole(List.of(all.get(index))).get(0);
     }
 }

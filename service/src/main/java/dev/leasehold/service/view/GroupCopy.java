@@ -11,6 +11,7 @@ import dev.leasehold.core.model.Settings;
 import dev.leasehold.core.plan.Plan;
 import dev.leasehold.core.store.Key;
 import dev.leasehold.core.store.Stored;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -45,7 +46,9 @@ final class GroupCopy {
     GroupCopy(OpenGroup source) {
         this.source = source;
         plan = source.plan();
-        records.putAll(source.records(PartitionSet.first(plan.value().settings().records())));
+        int count = plan.value().settings().records();
+        read(PartitionSet.first(count), count)
+                .forEach((number, record) -> records.put(new Key.Partition(number), record));
         // Only here is the store's clock needed: for the age of what was written before the watch began.
         long offset = source.nowMillis() - SteadyClock.millis();
         source.members()
@@ -69,9 +72,12 @@ final class GroupCopy {
                         IntStream.range(before.records(), after.records()),
                         after.active().minus(before.active()).stream())
                 .forEach(number -> partitions.add(new Key.Partition(number)));
-        var found = source.calls().readAll(source.ref(), List.copyOf(partitions));
+        var found = read(
+                PartitionSet.of(
+                        partitions.stream().mapToInt(Key.Partition::number).toArray()),
+                after.records());
         for (Key.Partition key : partitions) {
-            Stored<PartitionRecord> stored = found.get(key);
+            Stored<PartitionRecord> stored = found.get(key.number());
             ownership |= put(key, stored);
             PartitionRecord.Owner owner = stored == null ? null : stored.value().owner();
             if (owner != null && !members.containsKey(owner.incarnation())) {
@@ -118,6 +124,13 @@ final class GroupCopy {
     /** Oldest first. */
     NavigableMap<Incarnation, Stored<MemberState>> members() {
         return members;
+    }
+
+    private Map<Integer, Stored<PartitionRecord>> read(PartitionSet partitions, int groupSize) {
+        Map<Integer, Stored<PartitionRecord>> found = new HashMap<>();
+        source.readRecords(
+                partitions, (number, record) -> found.put(number, LongCheckpoints.shorten(record, groupSize)));
+        return found;
     }
 
     /** Returns whether its owner changed. */

@@ -1,13 +1,8 @@
 package dev.leasehold.service.view;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import dev.leasehold.admin.internal.OpenGroup;
 import dev.leasehold.core.model.LeaseholdException;
-import dev.leasehold.core.plan.HistoryEntry;
-import dev.leasehold.core.store.Contents;
 import dev.leasehold.core.store.GroupRef;
 import dev.leasehold.core.store.Key;
 import dev.leasehold.core.store.Op;
@@ -17,7 +12,6 @@ import dev.leasehold.core.store.Store;
 import dev.leasehold.core.store.Stored;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,17 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The copies of all groups, as a store that answers at once and cannot be written. */
 final class Replica implements Store {
-    private static final int CACHED_HISTORY_BYTES = 32 << 20;
-
     private final Map<String, GroupCopy> copies = new ConcurrentHashMap<>();
     private final Map<String, LeaseholdException> unreadable = new ConcurrentHashMap<>();
-
-    /** History can be large and never changes, so it is fetched when first asked for. */
-    private final Cache<Contents.Place, Optional<Stored<HistoryEntry>>> history = CacheBuilder.newBuilder()
-            .maximumWeight(CACHED_HISTORY_BYTES)
-            .weigher((Contents.Place place, Optional<Stored<HistoryEntry>> entry) ->
-                    entry.map(stored -> weight(stored.value())).orElse(100))
-            .build();
+    private final HistoryCache history = new HistoryCache();
 
     private volatile long asOfMillis;
 
@@ -67,11 +53,12 @@ final class Replica implements Store {
     void remove(String group) {
         copies.remove(group);
         unreadable.remove(group);
+        history.forget(group);
     }
 
     /** For after a disconnection, since the ensemble may have been restored or replaced. */
     void forgetHistory() {
-        history.invalidateAll();
+        history.forgetAll();
     }
 
     @Override
@@ -107,29 +94,12 @@ final class Replica implements Store {
     private Map<Key<?>, Stored<?>> read(GroupCopy copy, List<? extends Key<?>> keys) {
         Map<Key<?>, Stored<?>> found = Maps.newHashMapWithExpectedSize(keys.size());
         for (Key<?> key : keys) {
-            Stored<?> stored = key instanceof Key.History entry ? historyEntry(copy.source(), entry) : copy.get(key);
+            Stored<?> stored = key instanceof Key.History entry ? history.get(copy.source(), entry) : copy.get(key);
             if (stored != null) {
                 found.put(key, stored);
             }
         }
         return found;
-    }
-
-    private @Nullable Stored<HistoryEntry> historyEntry(OpenGroup source, Key.History key) {
-        Contents.Place place = new Contents.Place(source.ref(), key);
-        Optional<Stored<HistoryEntry>> entry = history.getIfPresent(place);
-        if (entry == null) {
-            entry = Optional.ofNullable(source.calls().read(source.ref(), key));
-            history.put(place, entry);
-        }
-        return entry.orElse(null);
-    }
-
-    private static int weight(HistoryEntry entry) {
-        return 400
-                + entry.reason().length()
-                + entry.partitions().end() / 8
-                + 60 * (entry.moves().size() + entry.agents().size());
     }
 
     @Override

@@ -62,8 +62,8 @@ public final class View implements AutoCloseable {
     public WatchedGroup group(String name) {
         WatchedGroup group = groups.get(name);
         if (group == null) {
-            reader().describe(
-                            name); // Throws in the same words as the command line, unless the group is just appearing.
+            // Throws in the same words as the command line, unless the group is just appearing.
+            reader().describe(name);
             throw new LeaseholdException(
                     LeaseholdException.Kind.NOT_FOUND, "group \"" + name + "\" is still being created");
         }
@@ -72,11 +72,16 @@ public final class View implements AutoCloseable {
 
     /** The group's description, for those who act on it: throws also if the view is stale. */
     public GroupDescription current(String name) {
+        requireCurrent();
+        return group(name).snapshot().description();
+    }
+
+    /** Refuses while the store cannot be reached. */
+    public void requireCurrent() {
         String why = trouble;
         if (why != null) {
             throw new LeaseholdException(LeaseholdException.Kind.UNAVAILABLE, why);
         }
-        return group(name).snapshot().description();
     }
 
     /** The administration API on the data in memory, for reading only. */
@@ -87,9 +92,8 @@ public final class View implements AutoCloseable {
 
     /** Refuses until the store was first read, so that knowing nothing never passes for there being nothing. */
     public void requireLoaded() {
-        String why = trouble;
-        if (why != null && confirmedMillis == 0) {
-            throw new LeaseholdException(LeaseholdException.Kind.UNAVAILABLE, why);
+        if (confirmedMillis == 0) {
+            requireCurrent();
         }
     }
 

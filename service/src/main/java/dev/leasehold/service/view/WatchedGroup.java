@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.EvictingQueue;
 import dev.leasehold.admin.Admin;
 import dev.leasehold.admin.AgentDescription;
+import dev.leasehold.admin.PartitionDescription;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.json.Json;
 import dev.leasehold.service.view.GroupCopy.News;
@@ -81,6 +82,15 @@ public final class WatchedGroup {
             agents.add(fields);
         }
         return agents;
+    }
+
+    /** The partitions with their whole checkpoints. It reads the store for any that the view has shortened. */
+    public List<PartitionDescription> makeWhole(List<PartitionDescription> partitions) {
+        GroupCopy copy = replica.copy(name);
+        if (copy == null) {
+            throw new LeaseholdException(LeaseholdException.Kind.NOT_FOUND, "group \"" + name + "\" is gone");
+        }
+        return LongCheckpoints.makeWhole(partitions, copy.source());
     }
 
     /** The last 15 minutes, oldest first, as far as this instance has seen them. */
