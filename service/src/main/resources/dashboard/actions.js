@@ -69,7 +69,8 @@ export function groupActions(group) {
   ], button('Copy link', copyLink));
 }
 
-function setCheckpoint({ name, settings }, partition) {
+function setCheckpoint(group, partition) {
+  const { name, settings } = group;
   const path = `${groupPath(name)}/checkpoints`;
   confirmChange({
     title: partition === null ? `Set all checkpoints of ${name}` : `Set the checkpoint of partition ${partition}`,
@@ -79,7 +80,7 @@ function setCheckpoint({ name, settings }, partition) {
     fields: field(settings.stream ? 'earliest, latest, a position, or a time such as 2027-01-02T10:00:00Z' : 'The new checkpoint, or earliest for none', { name: 'to' }),
     preview: async ({ to }) => {
       const { partitions } = await post(`${path}?dryRun=true`, { partition, to });
-      const row = change => h('tr', h('td', change.name ?? change.partition), h('td', h('code.clip', change.from ?? NONE)), h('td', h('code.clip', change.to ?? NONE)));
+      const row = change => h('tr', h('td', label(group.find(change.partition) ?? change)), h('td', h('code.clip', change.from ?? NONE)), h('td', h('code.clip', change.to ?? NONE)));
       return [table(['Partition', 'From', 'To'], partitions.slice(0, 5).map(row)), partitions.length > 5 && h('p.muted', `and ${count(partitions.length - 5)} more`)];
     },
     apply: async ({ to }) => `Set ${plural((await post(path, { partition, to })).partitions.length, 'checkpoint')}.`,

@@ -30,9 +30,10 @@ function ofAgents({ agents, name }) {
 /** Partitions with the same trouble make one finding. Those that are only on their way to an agent make none. */
 function ofPartitions(group) {
   const alike = new Map();
+  const nobodyIsSilent = group.agents.every(agent => agent.state !== 'SILENT');
   for (const partition of group.agents.length ? group.troubled : []) {
     const condition = conditionOf(partition);
-    if (condition === 'unowned' && group.state === 'REBALANCING' && !group.awaited.includes(partition.target)) continue;
+    if (condition === 'unowned' && nobodyIsSilent && partition.target !== null && !group.awaited.includes(partition.target)) continue;
     const why = condition === 'unowned' ? sentence(partition.reason) : (partition.error ?? 'Its owner reports that the work cannot go on.');
     const key = `${condition} ${why}`;
     if (!alike.has(key)) alike.set(key, { condition, why, partitions: [] });

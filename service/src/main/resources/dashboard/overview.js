@@ -8,8 +8,7 @@ import { showCurrent, showOffline } from './status.js';
 
 const SHOWN = 300;
 
-const urgency = group =>
-  group.state === 'DEGRADED' ? 3 : group.stalled > 0 ? 2 : group.state !== 'STABLE' && group.unowned > 0 ? 1 : 0;
+const urgency = group => (group.state === 'DEGRADED' ? 2 : group.unowned > 0 ? 1 : 0);
 
 export function showOverview(main, signal) {
   let groups = null;

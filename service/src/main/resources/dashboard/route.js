@@ -12,6 +12,7 @@ export const groupLink = (name, choices = {}) => link(`#/groups/${name}`, new UR
 /** Sets choices, or clears those that are null or empty, without adding to the browser's history. */
 export function choose(changes) {
   const { group, choices } = currentRoute();
+  if (['q', 'show', 'agent', 'sort'].some(name => name in changes)) choices.delete('page'); // Another list starts at its top.
   for (const [name, value] of Object.entries(changes)) {
     if (value == null || value === '') choices.delete(name);
     else choices.set(name, value);

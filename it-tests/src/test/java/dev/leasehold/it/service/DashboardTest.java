@@ -151,6 +151,20 @@ class DashboardTest {
         }
     }
 
+    @Test
+    void theMapTakesItsColoursFromTheTheme() {
+        site.run("themed", 1);
+        open("themed");
+        String paper = """
+                const canvas = document.querySelector('canvas');
+                return [...canvas.getContext('2d').getImageData(14, 55, 1, 1).data].slice(0, 3).map(value => value > 127);
+                """;
+        assertThat(browser.strings(paper)).containsOnly("true");
+        browser.press("t");
+        eventually(() -> assertThat(browser.strings(paper)).containsOnly("false"));
+        browser.press("t");
+    }
+
     private static void open(String group) {
         browser.open(site.service.uri() + "#/groups/" + group);
         eventually(() -> browser.find("canvas[data-grid]"));
