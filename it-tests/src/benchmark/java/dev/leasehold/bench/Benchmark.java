@@ -19,8 +19,6 @@ import java.util.concurrent.TimeUnit;
 
 /** Measures each selected part in a fresh JVM, one at a time, and rewrites the report after each. */
 public final class Benchmark {
-    private static final int PART_LIMIT_MINUTES = 10;
-
     private record Part(Suite suite, String name) {}
 
     private Benchmark() {}
@@ -81,7 +79,7 @@ public final class Benchmark {
     }
 
     private static boolean measure(Part part, Options options) throws IOException, InterruptedException {
-        List<String> flags = new ArrayList<>(Options.JVM);
+        List<String> flags = new ArrayList<>(part.suite().jvmFlags());
         Options.given().forEach((name, value) -> flags.add("-D" + name + "=" + value));
         flags.addAll(options.extraJvmFlags());
         Process jvm = new ProcessBuilder(
@@ -89,7 +87,7 @@ public final class Benchmark {
                 .redirectOutput(Redirect.INHERIT)
                 .redirectError(Redirect.INHERIT)
                 .start();
-        jvm.waitFor(PART_LIMIT_MINUTES, TimeUnit.MINUTES);
+        jvm.waitFor(part.suite().limit(options).toSeconds(), TimeUnit.SECONDS);
         return jvm.destroyForcibly().waitFor() == 0;
     }
 }

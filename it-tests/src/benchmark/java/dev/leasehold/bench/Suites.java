@@ -2,12 +2,14 @@ package dev.leasehold.bench;
 
 import dev.leasehold.bench.events.EventSuite;
 import dev.leasehold.bench.lease.LeaseSuite;
-import dev.leasehold.bench.placement.PlacementSuite;
 import dev.leasehold.bench.rebalance.Schedule;
-import dev.leasehold.bench.service.ServiceSuite;
+import dev.leasehold.bench.soak.SoakSuite;
 import dev.leasehold.bench.suite.Options;
 import dev.leasehold.bench.suite.Suite;
+import dev.leasehold.bench.timings.LimitsSuite;
+import dev.leasehold.bench.timings.TimingsSuite;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Every suite, in the order of a run: those that decide a target come first. Add a new suite here. */
 final class Suites {
@@ -18,10 +20,11 @@ final class Suites {
             EventSuite.KAFKA,
             EventSuite.REDIS,
             EventSuite.POSTGRESQL,
-            new PlacementSuite(),
-            new ServiceSuite(),
             Schedule.SCENARIOS,
             Schedule.DEFAULTS);
+
+    /** These run only when they are named. */
+    private static final List<Suite> ON_REQUEST = List.of(new TimingsSuite(), new LimitsSuite(), new SoakSuite());
 
     private Suites() {}
 
@@ -33,6 +36,12 @@ final class Suites {
     }
 
     static Suite named(String name) {
-        return name.equals(Schedule.CUSTOM.name()) ? Schedule.CUSTOM : Options.choose("suite", name, ALL, Suite::name);
+        return name.equals(Schedule.CUSTOM.name())
+                ? Schedule.CUSTOM
+                : Options.choose(
+                        "suite",
+                        name,
+                        Stream.concat(ALL.stream(), ON_REQUEST.stream()).toList(),
+                        Suite::name);
     }
 }

@@ -4,19 +4,19 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A page of headed tables. */
-final class Markdown {
+public final class Markdown {
     private final StringBuilder page = new StringBuilder();
 
-    Markdown(String title) {
+    public Markdown(String title) {
         paragraph("# " + title);
     }
 
-    void paragraph(String text) {
+    public void paragraph(String text) {
         page.append(text).append("\n\n");
     }
 
     /** A table with no rows is left out, heading and all. */
-    void table(String heading, List<String> columns, Stream<List<String>> rows) {
+    public void table(String heading, List<String> columns, Stream<List<String>> rows) {
         List<List<String>> body = rows.toList();
         if (!body.isEmpty()) {
             paragraph("## " + heading);

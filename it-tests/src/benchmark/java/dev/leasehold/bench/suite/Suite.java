@@ -1,5 +1,6 @@
 package dev.leasehold.bench.suite;
 
+import java.time.Duration;
 import java.util.List;
 
 /** A set of measurements. It reports by adding {@link Figure}s and {@link Verdict}s to the results. */
@@ -12,6 +13,16 @@ public interface Suite {
      */
     default List<String> parts(Options options) {
         return options.filtersCases() && !options.suites().contains(name()) ? List.of() : List.of(name());
+    }
+
+    /** For the JVM of each part. */
+    default List<String> jvmFlags() {
+        return Options.JVM;
+    }
+
+    /** How long a part may take before it is killed. */
+    default Duration limit(Options options) {
+        return Duration.ofMinutes(10);
     }
 
     /** Warms up and measures. Start servers in JVMs of their own, with {@link Options#JVM}. */

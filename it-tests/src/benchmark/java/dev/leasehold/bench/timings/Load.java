@@ -1,4 +1,4 @@
-package dev.leasehold.bench.service;
+package dev.leasehold.bench.timings;
 
 import java.io.IOException;
 import java.io.InputStream;

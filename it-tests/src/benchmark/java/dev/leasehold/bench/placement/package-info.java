@@ -1,2 +1,0 @@
-/** What planning, owner lookups and operators' commands cost. */
-package dev.leasehold.bench.placement;

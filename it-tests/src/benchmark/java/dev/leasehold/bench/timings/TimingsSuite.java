@@ -1,0 +1,95 @@
+package dev.leasehold.bench.timings;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.leasehold.bench.report.Markdown;
+import dev.leasehold.bench.suite.Options;
+import dev.leasehold.bench.suite.Results;
+import dev.leasehold.bench.suite.Run;
+import dev.leasehold.bench.suite.Suite;
+import dev.leasehold.bench.suite.Verdict;
+import dev.leasehold.it.support.PostgresServer;
+import dev.leasehold.it.support.RedisServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Writes the tables of docs/timings.md. */
+public final class TimingsSuite implements Suite {
+    /** Primes, so that no size fits a batch or a slice. */
+    private record Size(int partitions, int agents, int streamPartitions, int events) {}
+
+    private static final List<Size> SIZES =
+            List.of(new Size(97, 3, 3, 1_009), new Size(1_009, 7, 13, 20_011), new Size(10_007, 71, 131, 200_003));
+
+    @Override
+    public String name() {
+        return "timings";
+    }
+
+    @Override
+    public void measure(String part, Options options, Results results) throws Exception {
+        Markdown page = new Markdown("Timings");
+        page.paragraph(Run.startingNow(options).description());
+        Path scratch = Files.createTempDirectory("leasehold-timings");
+        try (Stage stage = new Stage()) {
+            Shell shell = new Shell(stage.zooKeeper, scratch);
+            Stopwatch groups = new Stopwatch();
+            for (Size size : SIZES) {
+                try (Fleet fleet = new Fleet(stage, "orders", size.partitions(), size.agents())) {
+                    System.out.println("  " + size);
+                    if (size.equals(SIZES.get(0))) {
+                        shell.run("group describe orders"); // Leaves the archive of classes, as a user's first does.
+                    }
+                    new Orders(stage, shell, groups, fleet).timeAll();
+                    new Reads(stage, shell, groups, fleet).timeAll();
+                    new Lifecycle(stage, shell, groups, fleet).timeAll();
+                    if (size.equals(SIZES.get(2))) {
+                        groups.addTo(page, "Groups");
+                        report(targets(stage, fleet), page, results);
+                    }
+                }
+                stage.admin.deleteGroup("orders");
+            }
+            streams(stage, shell).addTo(page, "Streams");
+        } finally {
+            Files.writeString(options.output().resolve("timings.md"), page.toString());
+            System.out.println(page);
+            MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+
+    private static List<Verdict> targets(Stage stage, Fleet fleet) throws Exception {
+        Targets targets = new Targets(stage, fleet);
+        List<Verdict> verdicts = List.of(
+                Placement.planning(),
+                Placement.lookups(stage.zooKeeper, fleet.group),
+                targets.document("gzip", 7),
+                targets.document("identity", 1),
+                targets.firstPaint(),
+                targets.moves());
+        stage.page.leave();
+        return verdicts;
+    }
+
+    private static Stopwatch streams(Stage stage, Shell shell) throws Exception {
+        Stopwatch watch = new Stopwatch();
+        try (RedisServer redis = new RedisServer();
+                PostgresServer postgres = new PostgresServer()) {
+            for (Size size : SIZES) {
+                new Events(stage, shell, watch, "Redis", redis.uri()).timeAll(size.streamPartitions(), size.events());
+                new Events(stage, shell, watch, "PostgreSQL", postgres.uri())
+                        .timeAll(size.streamPartitions(), size.events());
+            }
+        }
+        return watch;
+    }
+
+    private static void report(List<Verdict> verdicts, Markdown page, Results results) {
+        verdicts.forEach(results::add);
+        page.table(
+                "Targets",
+                List.of("Target", "Measured", "Met"),
+                verdicts.stream().map(each -> List.of(each.target(), each.measured(), each.met() ? "yes" : "no")));
+    }
+}
