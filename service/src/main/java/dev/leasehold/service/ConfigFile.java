@@ -56,7 +56,11 @@ final class ConfigFile {
         byte[] yaml = Files.readAllBytes(file);
         try {
             Node root = parse(yaml);
-            return root == null ? new ServiceConfig() : bind(new ConfigFile(environment).plain(root));
+            if (root == null) {
+                // A failed copy would otherwise start a service without its tokens.
+                throw new IllegalArgumentException("the file has no keys; for the defaults, name no file");
+            }
+            return bind(new ConfigFile(environment).plain(root));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
         }

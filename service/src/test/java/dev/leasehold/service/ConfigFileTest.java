@@ -61,8 +61,8 @@ class ConfigFileTest {
     }
 
     @Test
-    void fileOfCommentsGivesTheDefaults() throws IOException {
-        assertThat(read("# port: 81\n").port).isEqualTo(8080);
+    void emptyFileIsRefused() {
+        assertThatThrownBy(() -> read("")).hasMessageContaining("has no keys");
     }
 
     @ParameterizedTest
