@@ -18,6 +18,8 @@ final class Startup {
     static void begin() {
         // Picocli would load them all to make converters that no option uses.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        // Java 24 and later warn when Netty, which carries TLS to ZooKeeper, uses sun.misc.Unsafe.
+        System.setProperty("io.netty.noUnsafe", "true");
         Thread thread = new Thread(Startup::loadLibraries, "leasehold-startup");
         loader = thread;
         thread.start();

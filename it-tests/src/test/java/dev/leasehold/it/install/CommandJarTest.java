@@ -28,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class CommandJarTest {
     private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+    private static final String AS_WITH_TLS = "-Dzookeeper.clientCnxnSocket=org.apache.zookeeper.ClientCnxnSocketNetty";
 
     private Path folder;
     private Path jdk;
@@ -76,7 +77,8 @@ class CommandJarTest {
             quiet(start("produce --key-field customer orders.csv" + stream).awaitExit());
             try (Cli consumer = start("consume --group billing" + stream + connect)) {
                 consumer.awaitOutput("(\"key\":\"ada\")");
-                assertThat(quiet(start("group describe billing" + connect).awaitExit()))
+                assertThat(quiet(start("group describe billing" + connect, AS_WITH_TLS)
+                                .awaitExit()))
                         .contains("billing");
                 quiet(consumer.terminate());
             }
@@ -84,9 +86,10 @@ class CommandJarTest {
         }
     }
 
-    private Cli start(String arguments) {
+    private Cli start(String arguments, String... jvmOptions) {
         List<String> command = new ArrayList<>(List.of(jdk.resolve("bin/java").toString()));
         command.addAll(Programs.smallJvm(256));
+        command.addAll(List.of(jvmOptions));
         command.addAll(List.of("-jar", "leasehold.jar"));
         command.addAll(List.of(arguments.split(" ")));
         return Cli.launch(new ProcessBuilder(command).directory(folder.toFile()));
