@@ -47,7 +47,7 @@ final class Holdings implements RecordWrites.Decider {
         this.slots = slots;
         this.leases = leases;
         profile = config.profile();
-        latecomers = new Latecomers(turn);
+        latecomers = new Latecomers(turn, config);
         reads = new RecordReads(turn, exchange, membership, slots, leases);
         writes = new RecordWrites(turn, exchange, membership, slots, leases, latecomers, this);
         departures = new Departures(turn, exchange);

@@ -10,21 +10,22 @@ import org.jspecify.annotations.Nullable;
  * move again at once. So the wait for quiet can be short: it goes on while the plan is spread and the records are read.
  */
 final class Latecomers {
-    /** However many more come, a new agent claims this long after it was first planned in; longer in a large group. */
-    private static final long LONGEST_WAIT = Turn.millis(100);
-
     private final Turn turn;
+    /** However many more come, a new agent claims this long after it was first planned in. */
+    private final long longestWait;
+
     private long until = Turn.NEVER;
     private int plannedJoins;
     private boolean outdated;
 
-    Latecomers(Turn turn) {
+    Latecomers(Turn turn, AgentConfig config) {
         this.turn = turn;
+        longestWait = config.leaseNanos() / 10;
     }
 
     /** Takes a plan that includes this agent. */
     void follow(Plan plan) {
-        until = Math.min(until, turn.now() + LONGEST_WAIT + 4 * Turnover.stakes(plan));
+        until = Math.min(until, turn.now() + longestWait);
         if (plan.nextSequence() > plannedJoins) {
             plannedJoins = plan.nextSequence();
             outdated = false;

@@ -38,13 +38,7 @@ final class Turnover {
      */
     long quietNanos(Plan plan, long joinNanos) {
 
-        return burst
-                ? SHORTEST_QUIET + stakes(plan) + Math.min(joinNanos, SLOWEST_JOIN) / 4 + (quietSince - since) / 10
-                : 0;
-    }
-
-    /** Roughly what it would take to move all the plan's partitions again, in nanoseconds. */
-    static long stakes(Plan plan) {
-        return 1_000L * plan.settings().records();
+        long stakes = 1_000L * plan.settings().records();
+        return burst ? SHORTEST_QUIET + stakes + Math.min(joinNanos, SLOWEST_JOIN) / 4 + (quietSince - since) / 10 : 0;
     }
 }

@@ -67,7 +67,7 @@ class CostTest {
     @Test
     void endlessLatecomersDoNotKeepTheFirstAgentFromWorking() {
         World world = new World(1_000);
-        SimulatedAgent first = world.start("first");
+        SimulatedAgent first = world.start("first", spec -> spec.lease = seconds(1));
         world.onEffect = (agent, effect) -> {
             if (sends(effect, WriteKind.PLAN)) {
                 world.time.after(0, () -> world.start("latecomer-" + world.agents.size()));
