@@ -194,6 +194,8 @@
           <version>3.16.0</version>
           <configuration>
             <parameters>true</parameters>
+            <!-- Linking each string concatenation when it first runs would slow every short command down. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
           </configuration>
         </plugin>
         <plugin>

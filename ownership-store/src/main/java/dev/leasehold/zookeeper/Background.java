@@ -1,6 +1,5 @@
 package dev.leasehold.zookeeper;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
@@ -10,15 +9,7 @@ import java.util.concurrent.TimeUnit;
 /** Daemon threads, made when needed, for the few things that block: probing a server and closing a handle. */
 final class Background {
     private static final Executor THREADS = new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            1,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            new ThreadFactoryBuilder()
-                    .setDaemon(true)
-                    .setNameFormat("leasehold-zookeeper-%d")
-                    .build());
+            0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), Background::newThread);
 
     private Background() {}
 
@@ -29,5 +20,11 @@ final class Background {
     static void runAfter(long millis, Runnable task) {
         CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, THREADS)
                 .execute(task);
+    }
+
+    private static Thread newThread(Runnable task) {
+        Thread thread = new Thread(task, "leasehold-zookeeper");
+        thread.setDaemon(true);
+        return thread;
     }
 }

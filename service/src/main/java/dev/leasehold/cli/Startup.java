@@ -1,6 +1,14 @@
 package dev.leasehold.cli;
 
+import com.google.common.reflect.Reflection;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.leasehold.core.model.Settings;
+import dev.leasehold.core.store.Key;
+import dev.leasehold.zookeeper.ZooKeeperOptions;
+import java.util.HashSet;
+import java.util.List;
+import org.apache.curator.CuratorZookeeperClient;
+import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.client.ZKClientConfig;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -46,8 +54,15 @@ final class Startup {
         return new CommandLine(command);
     }
 
+    /** The results do not matter: what takes the time is loading and verifying the classes behind them. */
     private static void loadLibraries() {
         LoggerFactory.getILoggerFactory();
         new ZKClientConfig();
+        Reflection.initialize(ZooKeeper.class, CuratorZookeeperClient.class);
+        ZooKeeperOptions.at("localhost");
+        Settings.numbered(1);
+        // The first equals and hashCode of any record take the longest.
+        boolean unused =
+                new HashSet<>(List.of(Key.HEADER, Key.PLAN, new Key.Partition(0))).contains(new Key.Partition(0));
     }
 }
