@@ -14,16 +14,12 @@ final class Failures {
 
     static int wrongUsage(ParameterException error) {
         CommandLine command = error.getCommandLine();
-        String hint = error instanceof CommandLine.UnmatchedArgumentException unmatched
-                        && !unmatched.getSuggestions().isEmpty()
-                ? "; did you mean " + unmatched.getSuggestions().get(0) + "?"
-                : "";
         if (error.getMessage() != null && error.getMessage().equals("Missing required subcommand")) {
             command.usage(command.getErr());
         } else {
             print(
                     command,
-                    error.getMessage() + hint + " (see "
+                    error.getMessage() + hint(error) + " (see "
                             + command.getCommandSpec().qualifiedName() + " --help)");
         }
         return CommandLine.ExitCode.USAGE;
@@ -33,6 +29,19 @@ final class Failures {
         LoggerFactory.getLogger(Main.class).debug("The command failed", error);
         print(command, describe(error));
         return CommandLine.ExitCode.SOFTWARE;
+    }
+
+    private static String hint(ParameterException error) {
+        if (!(error instanceof CommandLine.UnmatchedArgumentException unmatched)) {
+            return "";
+        }
+        if (unmatched.isUnknownOption()
+                && !error.getCommandLine().getSubcommands().isEmpty()) {
+            return "; options go after the command";
+        }
+        return unmatched.getSuggestions().isEmpty()
+                ? ""
+                : "; did you mean " + unmatched.getSuggestions().get(0) + "?";
     }
 
     private static String describe(Throwable error) {

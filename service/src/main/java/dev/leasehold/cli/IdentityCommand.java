@@ -1,23 +1,22 @@
 package dev.leasehold.cli;
 
 import dev.leasehold.credentials.SecuritySettings;
+import java.util.Map;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
+import picocli.CommandLine.Mixin;
 
 @Command(name = "identity", description = "Print a digest user's identity, for --reader and --writer.")
 final class IdentityCommand implements Runnable {
-    @Spec
-    CommandSpec command;
+    @Mixin
+    Output out;
 
     @ArgGroup(exclusive = false, validate = false, heading = SecurityOptions.HEADING)
     SecurityOptions security = new SecurityOptions();
 
     @Override
     public void run() {
-        command.commandLine()
-                .getOut()
-                .println(security.over(SecuritySettings.NONE).digestIdentity());
+        String identity = security.over(SecuritySettings.NONE).digestIdentity();
+        out.print(Map.of("identity", identity), identity);
     }
 }

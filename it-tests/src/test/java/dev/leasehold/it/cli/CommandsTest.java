@@ -14,6 +14,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -55,6 +56,9 @@ class CommandsTest {
             join --group new --strategy eager --connect ZK            | 2 | 'eager'
             group create new --partitions lots --connect ZK           | 2 | 'lots' is not an int
             group create new --connect ZK                             | 2 | --partitions
+            group history orders --partition 2 --connect ZK           | 1 | has no partition "2"; it has 0-1
+            --connect ZK group list                                   | 2 | options go after the command
+            group describe orders --jsn --connect ZK                  | 2 | did you mean --json
             group lst                                                 | 2 | did you mean list
             """, quoteCharacter = '`')
     void badInputGetsOneClearLineAndChangesNothing(String line, int exitCode, String cause) {
@@ -87,6 +91,17 @@ class CommandsTest {
     void aBadConfigurationGetsOneClearLine(String yaml, String cause, @TempDir Path folder) throws IOException {
         assertOneLine(
                 run("server " + Files.writeString(folder.resolve("service.yml"), yaml) + " --connect ZK"), 1, cause);
+    }
+
+    @Test
+    void anIdentityIsPrintedAsTextOrJson(@TempDir Path folder) throws IOException {
+        String command =
+                "identity --user viewer --password-file " + Files.writeString(folder.resolve("secret"), "s3cret\n");
+
+        assertThat(List.of(
+                        run(command).out().strip(),
+                        run(command + " --json").json().get("identity").asText()))
+                .containsOnly(ZooKeeperOptions.digestIdentity("viewer", "s3cret"));
     }
 
     @Test

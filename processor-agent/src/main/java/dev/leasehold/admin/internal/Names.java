@@ -25,8 +25,7 @@ public final class Names {
     private static final String REUSES = "names.reuses";
 
     private final String group;
-    private final boolean named;
-    private final long reuses;
+    private final Settings settings;
     private final List<@Nullable String> byNumber;
     private final Map<String, Integer> byName = new HashMap<>();
 
@@ -42,7 +41,9 @@ public final class Names {
             }
             Cache<GroupRef, Names> known = cache.get();
             Names earlier = known.getIfPresent(group.ref());
-            if (earlier == null || earlier.reuses != reuses(settings) || earlier.byNumber.size() > settings.records()) {
+            if (earlier == null
+                    || reuses(earlier.settings) != reuses(settings)
+                    || earlier.byNumber.size() > settings.records()) {
                 earlier = new Names(group.ref().name(), settings, List.of());
             }
             Names names = earlier.extended(group, settings);
@@ -54,8 +55,7 @@ public final class Names {
     private Names(String group, Settings settings, List<@Nullable String> byNumber) {
         this.group = group;
         this.byNumber = byNumber;
-        named = settings.named();
-        reuses = reuses(settings);
+        this.settings = settings;
         for (int number = 0; number < byNumber.size(); number++) {
             String name = byNumber.get(number);
             if (name != null) {
@@ -93,20 +93,25 @@ public final class Names {
 
     /** The number that a name, or in a numbered group a number as text, stands for. */
     public OptionalInt numberOf(String partition) {
-        Integer number = named ? byName.get(partition) : Ints.tryParse(partition);
+        Integer number = settings.named() ? byName.get(partition) : Ints.tryParse(partition);
         return number == null || number < 0 ? OptionalInt.empty() : OptionalInt.of(number);
     }
 
-    /** As {@link #numberOf}, refusing what stands for no number. */
+    /** As {@link #numberOf}, refusing a partition that the group has never had. */
     public int knownNumber(String partition) {
-        return numberOf(partition).orElseThrow(() -> unknown(partition, named ? "" : "; its partitions are numbered"));
+        int number = numberOf(partition)
+                .orElseThrow(() -> unknown(partition, settings.named() ? "" : "; its partitions are numbered"));
+        if (number >= settings.records()) {
+            throw unknown(partition, "; it has " + settings.active());
+        }
+        return number;
     }
 
     /** As {@link #numberOf}, refusing a partition that is not in the group now. */
-    public int activeNumber(String partition, Settings settings) {
+    public int activeNumber(String partition, Settings now) {
         int number = knownNumber(partition);
-        if (!settings.active().contains(number)) {
-            throw unknown(partition, named ? "; it was removed" : "; it has " + settings.active());
+        if (!now.active().contains(number)) {
+            throw unknown(partition, now.named() ? "; it was removed" : "; it has " + now.active());
         }
         return number;
     }
