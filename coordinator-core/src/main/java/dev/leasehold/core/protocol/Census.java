@@ -1,13 +1,12 @@
 package dev.leasehold.core.protocol;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.Limits;
-import dev.leasehold.core.model.Profile;
 import dev.leasehold.core.plan.Member;
 import dev.leasehold.core.plan.Plan;
 import dev.leasehold.core.store.Key;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +36,7 @@ final class Census {
     private final Membership membership;
     private final Planning planning;
     private final Consumer<LeaseholdException> onFatal;
-    private final Map<Incarnation, Profile> profiles = new HashMap<>();
+    private final Newcomers profiles;
 
     private int seat = -1;
     private boolean busy;
@@ -60,6 +58,7 @@ final class Census {
         this.membership = membership;
         this.planning = planning;
         this.onFatal = onFatal;
+        profiles = new Newcomers(exchange);
     }
 
     /** This agent's place among the plan's living members, or -1. */
@@ -168,7 +167,7 @@ final class Census {
         plan.living().forEach(member -> planned.put(member.incarnation(), member));
         List<Incarnation> newcomers =
                 members.stream().filter(member -> !planned.containsKey(member)).toList();
-        profiles.keySet().retainAll(Set.copyOf(newcomers));
+        profiles.retain(newcomers, self, config.profile());
         if (newcomers.isEmpty() && members.size() == planned.size()) {
             turnover = null;
             return;
@@ -176,7 +175,6 @@ final class Census {
         Turnover change = turnover == null ? new Turnover(turn.now()) : turnover;
         turnover = change;
         change.saw(members, newcomers.size(), turn.now());
-        profiles.put(self, config.profile());
 
         int rank = seat < 0 ? newcomers.indexOf(self) : seat + 1;
         long quiet = change.quietNanos(plan, seat < 0 ? membership.joinNanos() : 0);
@@ -211,23 +209,11 @@ final class Census {
     }
 
     private void readProfiles(List<Incarnation> newcomers, Runnable then) {
-        List<Key.OfMember> keys = newcomers.stream()
-                .filter(member -> !profiles.containsKey(member))
-                .limit(Request.Read.MOST_KEYS)
-                .map(Key.OfMember::new)
-                .toList();
-        if (keys.isEmpty()) {
-            then.run();
-            return;
-        }
         busy = true;
-        exchange.send(new Request.Read(keys), reply -> {
+        profiles.read(newcomers, complete -> {
             busy = false;
-            if (reply instanceof Reply.Values values && values.found().size() == keys.size()) {
-                keys.forEach(key -> profiles.put(
-                        key.incarnation(),
-                        requireNonNull(values.get(key)).value().profile()));
-                readProfiles(newcomers, then);
+            if (complete) {
+                then.run();
             } else {
                 listBy(turn.now());
             }
@@ -235,14 +221,9 @@ final class Census {
     }
 
     private void propose(List<Incarnation> listing, Map<Incarnation, Member> planned) {
-        List<Member> members = new ArrayList<>();
-        for (Incarnation member : listing) {
-            Member known = planned.get(member);
-            members.add(
-                    known != null
-                            ? known
-                            : new Member(member, requireNonNull(profiles.get(member)), Member.Presence.PRESENT));
-        }
+        List<Member> members = listing.stream()
+                .map(member -> requireNonNullElseGet(planned.get(member), () -> profiles.member(member)))
+                .toList();
         busy = true;
         planning.propose(members, stands -> {
             busy = false;

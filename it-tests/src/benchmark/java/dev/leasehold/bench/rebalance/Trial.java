@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 final class Trial implements AutoCloseable {
     private static final long SHORTEST_QUIET_MILLIS = 50;
     private static final long LONGEST_QUIET_MILLIS = 500;
-    private static final long AFTERMATH_MILLIS = 150;
+    private static final long AFTERMATH_MILLIS = 200;
 
     private record Seated(Seat seat, Member member) {}
 
@@ -37,14 +37,15 @@ final class Trial implements AutoCloseable {
         this.hurried = hurried;
         group = cluster.createGroup(plan.size().partitions(), plan.scenarios().contains(Scenario.CRASH));
         recorder = new Recorder(plan.size().partitions(), System::nanoTime);
+        // The last group's connections are still closing, which would cost this one time and hide its heap.
+        Thread.sleep(hurried ? 0 : AFTERMATH_MILLIS);
     }
 
     Round coldStart() throws Exception {
         List<Seat> seats =
                 Stream.generate(recorder::newSeat).limit(plan.size().agents()).toList();
         new Together<>(seats, seat -> members.add(new Seated(seat, group.member(seat, false)))).run();
-        // The last group's connections are still closing, as they would not be before a real start.
-        Thread.sleep(hurried ? 0 : AFTERMATH_MILLIS);
+
         return start(members, plan.limit(), !hurried);
     }
 
