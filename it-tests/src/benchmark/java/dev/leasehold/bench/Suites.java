@@ -1,6 +1,7 @@
 package dev.leasehold.bench;
 
 import dev.leasehold.bench.events.EventSuite;
+import dev.leasehold.bench.events.ResizeSuite;
 import dev.leasehold.bench.lease.LeaseSuite;
 import dev.leasehold.bench.rebalance.Schedule;
 import dev.leasehold.bench.soak.SoakSuite;
@@ -20,6 +21,7 @@ final class Suites {
             EventSuite.KAFKA,
             EventSuite.REDIS,
             EventSuite.POSTGRESQL,
+            new ResizeSuite(),
             Schedule.SCENARIOS,
             Schedule.DEFAULTS);
 

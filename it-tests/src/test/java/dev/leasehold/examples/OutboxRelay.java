@@ -22,7 +22,7 @@ public final class OutboxRelay {
     }
 
     static EventProcessor start(String zooKeeper, Source outbox, Source target) {
-        target.create(outbox.layout().current().size());
+        target.create(8);
         Router router = new Router(target);
         EventProcessor relay = EventProcessor.builder()
                 .connect(zooKeeper)

@@ -132,7 +132,8 @@ final class Draft {
     void resize(int count) {
         String stream = settings.attributes().get(Settings.STREAM);
         if (stream != null) {
-            throw conflict(quotedGroup() + " follows stream " + stream + ", and has the partitions of that stream");
+            throw conflict(
+                    quotedGroup() + " follows stream " + stream + "; resize that with `leasehold stream resize`");
         }
         if (settings.named()) {
             throw conflict(quotedGroup() + " has named partitions; use `partition add` and `partition remove`");

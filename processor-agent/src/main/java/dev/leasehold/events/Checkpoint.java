@@ -1,7 +1,9 @@
 package dev.leasehold.events;
 
+import dev.leasehold.source.Bounds;
 import dev.leasehold.source.Position;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an event processor stores as a partition's checkpoint.
@@ -25,6 +27,16 @@ public record Checkpoint(Position position, boolean copy) {
         } catch (IllegalArgumentException notAPosition) {
             return Optional.empty();
         }
+    }
+
+    /** How many of a partition's events follow a stored checkpoint: all, unless it is a position within the bounds. */
+    public static long eventsAfter(@Nullable String stored, Bounds bounds) {
+        Position from = Optional.ofNullable(stored)
+                .flatMap(Checkpoint::whole)
+                .map(Checkpoint::position)
+                .filter(position -> bounds.gapAt(position).isEmpty())
+                .orElse(bounds.start());
+        return bounds.end().offset() - from.offset();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.leasehold.agent.Lease;
 import dev.leasehold.agent.LeaseListener;
 import dev.leasehold.source.Source;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,11 +16,13 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns leases into event processing, with one reading thread, one monitor, one timer and a pool for handlers. */
 final class Engine implements LeaseListener, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Duration TICK = Duration.ofMillis(50);
 
     /** How long an interrupted handler may delay the partition's next lease in this process. */
@@ -29,6 +32,7 @@ final class Engine implements LeaseListener, AutoCloseable {
     final String group;
     final Options options;
     final Prefetch prefetch;
+    final StreamBinding binding;
     final Map<Integer, PartitionWork> works = new ConcurrentHashMap<>();
 
     /** Handed over since the monitor's last round. */
@@ -38,9 +42,19 @@ final class Engine implements LeaseListener, AutoCloseable {
     private final Pump pump;
     private final ThreadPoolExecutor handlers;
     private final ScheduledThreadPoolExecutor timer;
+
+    /** Has a thread only during a resize, and queues one run at most: that one sees all that has finished. */
+    private final ThreadPoolExecutor retirer;
+
     private @Nullable Monitor monitor;
 
-    Engine(Source source, String group, Options options, Function<PartitionContext, Sink> sinks) {
+    Engine(
+            Source source,
+            String group,
+            StreamBinding binding,
+            Options options,
+            Function<PartitionContext, Sink> sinks) {
+        this.binding = binding;
         this.source = source;
         this.group = group;
         this.options = options;
@@ -57,15 +71,19 @@ final class Engine implements LeaseListener, AutoCloseable {
                 threads("handler-%d"),
                 dropOnceClosed);
         this.timer = new ScheduledThreadPoolExecutor(1, threads("timer"), dropOnceClosed);
+        this.retirer = new ThreadPoolExecutor(
+                0,
+                1,
+                1,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(1),
+                threads("resize"),
+                new ThreadPoolExecutor.DiscardPolicy());
     }
 
-    /**
-     * @param startsAtEnd says which partitions begin at their end if they have no checkpoint
-     * @param follow called now and then, to let the group follow the stream's partitions
-     */
-    synchronized void start(IntPredicate startsAtEnd, Runnable follow) {
-        pump.start(threads("reader"), startsAtEnd);
-        monitor = new Monitor(this, pump, follow, threads("monitor"));
+    synchronized void start() {
+        pump.start(threads("reader"), binding::startsAtEnd);
+        monitor = new Monitor(this, pump, threads("monitor"));
         var unused = timer.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
     }
 
@@ -114,6 +132,27 @@ final class Engine implements LeaseListener, AutoCloseable {
         }
     }
 
+    /** At once, since the keys of a finished partition are paused until it is retired. */
+    void retireSoon() {
+        retirer.execute(() -> {
+            try {
+                retire();
+            } catch (RuntimeException e) {
+                LOG.debug("Could not retire finished partitions; the monitor will try again", e);
+            }
+        });
+    }
+
+    void retire() {
+        List<StreamBinding.Finished> finished = works.values().stream()
+                .filter(work -> work.lease().keepWorking())
+                .flatMap(work -> work.finished().stream())
+                .toList();
+        if (!finished.isEmpty()) {
+            binding.advance(finished);
+        }
+    }
+
     boolean isHandlerThread() {
         return works.values().stream().anyMatch(work -> work.runsOn(Thread.currentThread()));
     }
@@ -139,6 +178,8 @@ final class Engine implements LeaseListener, AutoCloseable {
             monitor.close();
         }
         pump.close();
+        retirer.shutdownNow();
+        binding.close();
     }
 
     private void wakePump() {

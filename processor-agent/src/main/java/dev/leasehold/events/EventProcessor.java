@@ -9,6 +9,7 @@ import dev.leasehold.agent.AgentStatus;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.source.SourceException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -29,16 +30,14 @@ public final class EventProcessor implements AutoCloseable {
 
     private final Agent agent;
     private final Engine engine;
-    private final StreamBinding binding;
     private final Runnable prepareSink;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final AtomicBoolean started = new AtomicBoolean();
     private volatile boolean closing;
 
-    EventProcessor(Agent agent, Engine engine, StreamBinding binding, Runnable prepareSink) {
+    EventProcessor(Agent agent, Engine engine, Runnable prepareSink) {
         this.agent = agent;
         this.engine = engine;
-        this.binding = binding;
         this.prepareSink = prepareSink;
     }
 
@@ -70,7 +69,7 @@ public final class EventProcessor implements AutoCloseable {
 
     private boolean tryToJoin() {
         try {
-            binding.follow();
+            engine.binding.follow(Set.of());
         } catch (LeaseholdException e) {
             if (e.kind() == LeaseholdException.Kind.UNAVAILABLE) {
                 return false;
@@ -81,7 +80,7 @@ public final class EventProcessor implements AutoCloseable {
             if (closing) {
                 return true;
             }
-            engine.start(binding::startsAtEnd, binding::follow);
+            engine.start();
         }
         agent.start();
         return true;

@@ -184,12 +184,14 @@ public final class EventProcessorBuilder {
                 new Options.Checkpoints(manual, everyEvents, every, whenIdle),
                 new Options.Failures(firstPause, longestPause, attempts, deadLetters),
                 listener);
-        Engine engine = new Engine(stream, name, options, partition -> sinkOf.apply(name, partition));
-        return new EventProcessor(
-                agent.connect(connector).group(name).listener(engine).build(),
-                engine,
+        Engine engine = new Engine(
+                stream,
+                name,
                 new StreamBinding(connector, name, stream, startFrom),
-                prepareSink);
+                options,
+                partition -> sinkOf.apply(name, partition));
+        return new EventProcessor(
+                agent.connect(connector).group(name).listener(engine).build(), engine, prepareSink);
     }
 
     private EventProcessorBuilder deliverTo(BiFunction<String, PartitionContext, Sink> factory) {

@@ -19,6 +19,7 @@ final class Inbox {
 
     private @Nullable Position readFrom;
     private @Nullable String gap;
+    private boolean ended;
 
     Inbox(Prefetch prefetch) {
         this.prefetch = prefetch;
@@ -37,6 +38,7 @@ final class Inbox {
         long dropped;
         synchronized (this) {
             readFrom = null;
+            ended = false;
             dropped = waiting.stream().mapToLong(Fetch.Batch::bytes).sum();
             waiting.clear();
         }
@@ -45,7 +47,7 @@ final class Inbox {
 
     /** Where reading has got to, or null while it is stopped. */
     synchronized @Nullable Position readFrom() {
-        return gap == null ? readFrom : null;
+        return gap == null && !ended ? readFrom : null;
     }
 
     /** The same, but also null while there is no room. */
@@ -63,8 +65,10 @@ final class Inbox {
             bytes += batch.bytes();
             prefetch.take(batch.bytes());
             readFrom = batch.next();
+        } else if (fetch instanceof Fetch.Gap found) {
+            gap = found.description();
         } else {
-            gap = ((Fetch.Gap) fetch).description();
+            ended = true;
         }
         return true;
     }
@@ -74,8 +78,14 @@ final class Inbox {
         return gap;
     }
 
-    synchronized boolean isEmpty() {
-        return waiting.isEmpty();
+    /** Whether there is a batch to take, or the end of a sealed partition to act on. */
+    synchronized boolean hasNews() {
+        return ended || !waiting.isEmpty();
+    }
+
+    /** Whether the partition is sealed and its last batch has been taken. */
+    synchronized boolean isExhausted() {
+        return ended && waiting.isEmpty();
     }
 
     /** The next batch, joined with those after it that fit. Call {@link #free} with its bytes afterwards. */

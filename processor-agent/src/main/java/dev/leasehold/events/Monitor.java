@@ -7,7 +7,10 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.leasehold.core.model.WorkStatus;
 import dev.leasehold.source.Bounds;
 import dev.leasehold.source.Fetch;
+import dev.leasehold.source.Generation;
+import dev.leasehold.source.Layout;
 import dev.leasehold.source.Position;
+import dev.leasehold.source.Retention;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -32,10 +36,12 @@ final class Monitor implements AutoCloseable {
 
     private final Engine engine;
     private final Pump pump;
-    private final Runnable follow;
     private final Thread thread;
     private final CountDownLatch closed = new CountDownLatch(1);
     private Map<PartitionWork, Seen> seen = Map.of();
+
+    /** Partitions that wait have no owner, so their events count as lag of the sealed one that they wait for. */
+    private Map<Integer, Long> eventsBehind = Map.of();
 
     private static final class Seen {
         long end = -1;
@@ -46,10 +52,9 @@ final class Monitor implements AutoCloseable {
         Position recorded;
     }
 
-    Monitor(Engine engine, Pump pump, Runnable follow, ThreadFactory threads) {
+    Monitor(Engine engine, Pump pump, ThreadFactory threads) {
         this.engine = engine;
         this.pump = pump;
-        this.follow = follow;
         this.thread = threads.newThread(this::run);
         thread.start();
     }
@@ -134,6 +139,7 @@ final class Monitor implements AutoCloseable {
                     : Math.max(0, Duration.between(eventTime, Instant.now()).toMillis());
         }
         error = error != null ? error : sourceError;
+        lagEvents += lagEvents < 0 ? 0 : eventsBehind.getOrDefault(work.lease().partition(), 0L);
         WorkStatus status = new WorkStatus(lagEvents, lagMillis, error != null, error);
         if (!status.equals(facts.reported)) {
             facts.reported = status;
@@ -143,9 +149,25 @@ final class Monitor implements AutoCloseable {
 
     private void doChores(boolean trim) {
         recordProgress();
-        follow.run();
+        engine.retire();
+        Set<Integer> owned = Set.copyOf(engine.works.keySet());
+        eventsBehind = engine.binding.follow(owned);
         if (trim) {
-            engine.source.retention().ifPresent(retention -> retention.trim(List.copyOf(engine.works.keySet())));
+            engine.source.retention().ifPresent(retention -> trim(retention, owned));
+        }
+    }
+
+    /** Finished partitions have no owner, so the owners of the current ones share them out. */
+    private void trim(Retention retention, Set<Integer> owned) {
+        Layout layout = engine.source.layout();
+        Generation current = layout.current();
+        retention.trim(layout.partitions().stream()
+                .filter(partition -> owned.contains(partition)
+                        || (layout.isSealed(partition)
+                                && owned.contains(current.firstPartition() + partition % current.size())))
+                .toList());
+        if (!layout.sealed().isEmpty()) {
+            retention.cleanUp();
         }
     }
 

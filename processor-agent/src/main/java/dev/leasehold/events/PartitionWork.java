@@ -32,6 +32,8 @@ final class PartitionWork implements PartitionContext {
         /** For the first checkpoint to be stored, or for the pause after a failure to end. */
         WAITING,
         FLOWING,
+        /** The partition is sealed, its last event is handled, and the listener has been told. */
+        ENDED,
         STOPPED
     }
 
@@ -75,13 +77,41 @@ final class PartitionWork implements PartitionContext {
         checkState(
                 options.checkpoints().manual(), "build the processor with manualCheckpoints() to checkpoint by hand");
         checkArgument(event.partition() == lease.partition(), "%s is not of partition %s", event, lease.name());
-        return progress.store(event.position());
+        CompletableFuture<Void> stored = progress.store(event.position());
+        var unused = stored.thenRun(this::retireIfFinished);
+        return stored;
     }
 
     /** Why the work is blocked, until it moves on. */
     @Nullable
     String error() {
-        return error;
+        boolean withheld =
+                options.checkpoints().manual() && hasEnded() && finished().isEmpty();
+        return withheld
+                ? "sealed by a resize, and its keys wait until the handler checkpoints its last event, "
+                        + progress.passed() + "; do that in PartitionListener.onClose at the latest"
+                : error;
+    }
+
+    /** Present once nothing of a sealed partition can be delivered again, not even after a crash. */
+    Optional<StreamBinding.Finished> finished() {
+        Position end = hasEnded() ? progress.passed() : null;
+        return end != null
+                        && progress.stored()
+                                .filter(stored -> stored.hasReached(end))
+                                .isPresent()
+                ? Optional.of(new StreamBinding.Finished(lease.partition(), lease.fencingToken(), end))
+                : Optional.empty();
+    }
+
+    private synchronized boolean hasEnded() {
+        return stage == Stage.ENDED;
+    }
+
+    private void retireIfFinished() {
+        if (finished().isPresent()) {
+            engine.retireSoon();
+        }
     }
 
     synchronized boolean runsOn(Thread thread) {
@@ -108,7 +138,7 @@ final class PartitionWork implements PartitionContext {
     }
 
     synchronized void schedule() {
-        boolean due = stage == Stage.OPENING || (stage == Stage.FLOWING && !inbox.isEmpty());
+        boolean due = stage == Stage.OPENING || (stage == Stage.FLOWING && inbox.hasNews());
         if (due && !scheduled && lease.keepWorking()) {
             scheduled = true;
             engine.execute(this::step);
@@ -215,6 +245,23 @@ final class PartitionWork implements PartitionContext {
             } finally {
                 inbox.free(batch.bytes());
             }
+        }
+        // A lease that is ending may have cut the last batch short.
+        if (inbox.isExhausted() && lease.keepWorking()) {
+            end();
+        }
+    }
+
+    /** The listener comes first: what it flushes must precede the next generation's events. */
+    private void end() {
+        options.listener().onClose(this);
+        announced = false;
+        error = null;
+        advance(Stage.FLOWING, Stage.ENDED);
+        if (finished().isEmpty() && !options.checkpoints().manual()) {
+            var unused = progress.store(requireNonNull(progress.passed())).thenRun(this::retireIfFinished);
+        } else {
+            retireIfFinished();
         }
     }
 

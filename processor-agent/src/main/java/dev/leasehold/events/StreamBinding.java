@@ -1,27 +1,36 @@
 package dev.leasehold.events;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import dev.leasehold.admin.internal.Catalog;
 import dev.leasehold.admin.internal.OpenGroup;
 import dev.leasehold.admin.internal.StoreCalls;
 import dev.leasehold.core.model.LeaseholdException;
-import dev.leasehold.core.model.PartitionRecord;
 import dev.leasehold.core.model.PartitionSet;
 import dev.leasehold.core.model.Settings;
 import dev.leasehold.core.plan.HistoryEntry;
 import dev.leasehold.core.plan.Plan;
 import dev.leasehold.core.plan.Planner;
 import dev.leasehold.core.store.Store;
+import dev.leasehold.core.store.Stored;
+import dev.leasehold.source.Bounds;
+import dev.leasehold.source.Generation;
 import dev.leasehold.source.Layout;
+import dev.leasehold.source.Position;
 import dev.leasehold.source.Source;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
-/** Ties a group to one stream, and keeps the group's partitions those of the stream. */
-final class StreamBinding {
-    /** The group's attribute that names its stream, as {@code kind/name}. It says nothing of where the stream is. */
-    static final String STREAM = "stream";
+/** Ties a group to one stream, and takes it through the stream's partitions as they are added, sealed and finished. */
+final class StreamBinding implements AutoCloseable {
+    /** Where the generations begin that the group had not heard of when its checkpoints were set without a source. */
+    static final String RESUME_AT = "stream.resumeAt";
 
     /** Partitions below this number existed when a group that starts from the latest event was made. */
     private static final String LATEST_BELOW = "stream.latestBelow";
@@ -30,8 +39,16 @@ final class StreamBinding {
     private final String group;
     private final Source source;
     private final StartFrom startFrom;
-    private volatile int boundEnd;
+    private volatile @Nullable Layout followed;
     private volatile int latestBelow;
+
+    /** Open only while there is something to change: the agent's own connection is kept free for its leases. */
+    private final AtomicReference<@Nullable Store> connection = new AtomicReference<>();
+
+    private volatile boolean closed;
+
+    /** A sealed partition whose last event is handled and checkpointed, under the lease with this token. */
+    record Finished(int partition, long token, Position end) {}
 
     StreamBinding(Store.Connector store, String group, Source source, StartFrom startFrom) {
         this.store = store;
@@ -49,7 +66,7 @@ final class StreamBinding {
     }
 
     static void checkReads(String group, Settings settings, Source source) {
-        String bound = settings.attributes().get(STREAM);
+        String bound = settings.attributes().get(Settings.STREAM);
         if (!nameOf(source).equals(bound)) {
             throw new LeaseholdException(
                     LeaseholdException.Kind.CONFLICT,
@@ -63,56 +80,182 @@ final class StreamBinding {
         return partition < latestBelow;
     }
 
-    /** Creates the group or adds the stream's new partitions to it. Asks ZooKeeper only if the stream has grown. */
-    void follow() {
+    /**
+     * Creates the group, or tells it of the stream's new partitions. Asks ZooKeeper only if the stream has changed or
+     * one of the owned partitions is sealed.
+     *
+     * @return for owned partitions, how many events are in those that wait for them
+     */
+    Map<Integer, Long> follow(Set<Integer> owned) {
         Layout layout = source.layout();
-        int end = layout.current().end();
-        if (end <= boundEnd) {
-            return;
-        }
-        PartitionSet partitions = PartitionSet.of(
-                layout.partitions().stream().mapToInt(Integer::intValue).toArray());
-        try (Store connection = connect(store)) {
-            OpenGroup open = catalog(connection).openOrCreate(group, bind(Settings.empty(false), partitions));
-            Settings settings = open.plan().value().settings();
-            if (!settings.equals(follow(open.plan().value(), partitions))) {
-                PartitionRecord fresh =
-                        PartitionRecord.fresh(null, open.header().value().tokenFloor());
-                open.createRecords(
-                        PartitionSet.first(end).minus(PartitionSet.first(settings.records())), number -> fresh);
-                String reason = "stream " + source.stream() + " has " + partitions.size() + " partitions";
-                settings = open.replan(
-                                plan -> Planner.Input.of(plan).with(follow(plan, partitions)),
-                                new HistoryEntry.Note(reason, PartitionSet.EMPTY, List.of()),
-                                "event processor")
-                        .after()
-                        .settings();
+        boolean passing = owned.stream().anyMatch(layout::isSealed);
+        try {
+            if (!layout.equals(followed)) {
+                advance(List.of());
             }
-            latestBelow = Integer.parseInt(settings.attributes().getOrDefault(LATEST_BELOW, "0"));
+            return passing ? eventsWaitingFor(owned) : Map.of();
+        } finally {
+            if (!passing) {
+                synchronized (this) {
+                    disconnect();
+                }
+            }
         }
-        source.retention().ifPresent(retention -> retention.record(group, Map.of()));
-        boundEnd = end;
     }
 
-    /** An idle group without a stream, as `group create` makes, is taken over. A bound one only ever gains partitions. */
-    private Settings follow(Plan plan, PartitionSet partitions) {
+    /** The same, and in the same change of the plan replaces finished partitions by those that waited for them. */
+    synchronized void advance(List<Finished> finished) {
+        Catalog catalog = catalog(connection());
+        OpenGroup open = followed == null
+                ? catalog.openOrCreate(
+                        group, bind(Settings.empty(false), source.layout()).toSettings())
+                : catalog.open(group).unsealed();
+        Layout layout;
+        Succession now;
+        do {
+            Stored<Plan> basis = open.plan();
+            // After the plan, so that the plan cannot know a newer layout than this.
+            layout = source.layout();
+            now = tryAdvance(open, basis, layout, finished);
+        } while (now == null);
+        latestBelow = Integer.parseInt(now.settings().attributes().getOrDefault(LATEST_BELOW, "0"));
+        if (followed == null || !followed.streamId().equals(layout.streamId())) {
+            // A group that starts from the latest event has passed the sealed generations without reading them.
+            List<Integer> passed = layout.partitions().stream()
+                    .filter(now.finished()::contains)
+                    .toList();
+            source.retention()
+                    .ifPresent(retention ->
+                            retention.record(group, Maps.transformValues(source.bounds(passed), Bounds::end)));
+        }
+        followed = layout;
+    }
+
+    /** Null if someone else changed the plan first. */
+    private @Nullable Succession tryAdvance(
+            OpenGroup open, Stored<Plan> basis, Layout layout, List<Finished> finished) {
+        Settings before = basis.value().settings();
+        GroupRecords records = new GroupRecords(open);
+        Succession next = adopt(basis.value(), layout);
+        records.create(before.records(), next.settings().records());
+        for (Generation generation : layout.generations()) {
+            if (generation.firstPartition() >= next.known().current().end()) {
+                if (!records.prepare(
+                        basis,
+                        next.settings().records(),
+                        generation,
+                        before.attributes().get(RESUME_AT))) {
+                    return null;
+                }
+                next = next.plus(generation, layout);
+            }
+        }
+        Map<Integer, Position> ends = stillFinished(open, next, finished);
+        PartitionSet retired = Succession.setOf(ends.keySet());
+        String reason = "stream " + source.stream() + " has " + layout.current().size() + " partitions";
+        if (!retired.isEmpty()) {
+            // Before the plan: afterwards these have no owner to do it.
+            source.retention().ifPresent(retention -> retention.record(group, ends));
+            next = next.finish(retired);
+            reason += ", and " + retired.size() + " from before its resize " + (retired.size() == 1 ? "is" : "are")
+                    + " finished";
+        }
+        Settings after = next.toSettings();
+        boolean stored = after.equals(before)
+                || open.tryReplan(
+                        basis,
+                        Planner.plan(
+                                basis.value(), Planner.Input.of(basis.value()).with(after)),
+                        new HistoryEntry.Note(reason, retired, List.of()),
+                        "event processor",
+                        List.of());
+        return stored ? next : null;
+    }
+
+    /**
+     * A paused partition holds its keys back, finished or not. Setting a checkpoint pauses and raises the token, so
+     * with the records read after the plan, a partition that was rewound is never retired on an old owner's word.
+     */
+    private static Map<Integer, Position> stillFinished(OpenGroup open, Succession group, List<Finished> finished) {
+        PartitionSet working = group.settings().active().minus(group.settings().paused());
+        Map<Integer, Finished> candidates = new HashMap<>();
+        finished.stream()
+                .filter(one -> working.contains(one.partition())
+                        && group.known().isSealed(one.partition())
+                        && one.end().streamId().equals(group.known().streamId()))
+                .forEach(one -> candidates.put(one.partition(), one));
+        Map<Integer, Position> ends = new HashMap<>();
+        open.readRecords(Succession.setOf(candidates.keySet()), (partition, record) -> {
+            Finished one = requireNonNull(candidates.get(partition));
+            if (record.value().token() == one.token()) {
+                ends.put(partition, one.end());
+            }
+        });
+        return ends;
+    }
+
+    /** The group's place in this stream. An idle group without a stream, as `group create` makes, is taken over. */
+    private Succession adopt(Plan plan, Layout layout) {
         Settings settings = plan.settings();
-        if (!settings.attributes().containsKey(STREAM)
+        if (!settings.attributes().containsKey(Settings.STREAM)
                 && !settings.named()
                 && plan.living().isEmpty()) {
-            return bind(settings, partitions);
+            return bind(settings, layout);
         }
         checkReads(group, settings, source);
-        return settings.withActive(settings.active().plus(partitions));
+        return Succession.of(settings).in(layout);
     }
 
-    private Settings bind(Settings settings, PartitionSet partitions) {
-        Map<String, String> attributes = new HashMap<>(settings.attributes());
-        attributes.put(STREAM, nameOf(source));
-        if (startFrom == StartFrom.LATEST) {
-            attributes.put(LATEST_BELOW, String.valueOf(partitions.end()));
+    private Succession bind(Settings settings, Layout layout) {
+        Settings bound = settings.withAttribute(Settings.STREAM, nameOf(source));
+        return startFrom == StartFrom.LATEST
+                ? Succession.startingIn(
+                        layout,
+                        bound.withAttribute(
+                                LATEST_BELOW, String.valueOf(layout.current().end())))
+                : Succession.atStartOf(layout, bound);
+    }
+
+    private Map<Integer, Long> eventsWaitingFor(Set<Integer> owned) {
+        OpenGroup open = catalog(connection()).open(group);
+        Map<Integer, Integer> waiting =
+                Maps.filterValues(Succession.of(open.plan().value().settings()).waiting(), owned::contains);
+        Map<Integer, Bounds> bounds = source.bounds(List.copyOf(waiting.keySet()));
+        Map<Integer, Long> events = new HashMap<>();
+        open.readRecords(
+                Succession.setOf(bounds.keySet()),
+                (partition, record) -> events.merge(
+                        requireNonNull(waiting.get(partition)),
+                        Checkpoint.eventsAfter(record.value().checkpoint(), requireNonNull(bounds.get(partition))),
+                        Long::sum));
+        return events;
+    }
+
+    private synchronized Store connection() {
+        Store open = connection.get();
+        if (open == null) {
+            open = connect(store);
+            connection.set(open);
         }
-        return settings.withActive(partitions).withAttributes(attributes);
+        if (closed) {
+            disconnect();
+            throw new IllegalStateException("the processor has closed");
+        }
+        return open;
+    }
+
+    private void disconnect() {
+        Store open = connection.getAndSet(null);
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    /** Does not wait for a change that is under way; that fails, or is made whole. */
+    @Override
+    public void close() {
+        closed = true;
+        disconnect();
     }
 
     private static String nameOf(Source source) {

@@ -19,4 +19,7 @@ public sealed interface Fetch {
 
     /** What follows the position is gone, or the position belongs to another stream. */
     record Gap(int partition, String description) implements Fetch {}
+
+    /** A resize has sealed the partition, and no event follows the position or ever will. */
+    record End(int partition) implements Fetch {}
 }

@@ -40,4 +40,10 @@ public record Position(long offset, String streamId, String cursor) {
     public String toString() {
         return offset + (streamId.isEmpty() ? "" : "@" + streamId) + (cursor.isEmpty() ? "" : "." + cursor);
     }
+
+    /** Whether this is at or after a place in the same partition. A cursor outranks an offset, which can be low. */
+    public boolean hasReached(Position other) {
+        return streamId.equals(other.streamId)
+                && (offset >= other.offset || (!cursor.isEmpty() && cursor.equals(other.cursor)));
+    }
 }

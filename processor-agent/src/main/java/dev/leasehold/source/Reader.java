@@ -9,7 +9,7 @@ public interface Reader extends AutoCloseable {
     /**
      * Reads the events that follow these positions. Partitions with nothing new are left out of the answer, and over
      * several calls every partition gets its turn. Where events are missing after a position, the answer is a gap or
-     * nothing, never the events beyond.
+     * nothing, never the events beyond. At the end of a sealed partition it is {@link Fetch.End}.
      *
      * @param from complete positions, from this source's bounds, events or batches
      * @param eventsPerPartition how many events of one partition are wanted; a store may deliver in units of its own

@@ -2,6 +2,7 @@ package dev.leasehold.source;
 
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 
@@ -34,4 +35,12 @@ public interface Retention {
      * @return how many were deleted
      */
     long trim(Collection<Integer> partitions);
+
+    /**
+     * Removes the oldest sealed generations that {@link #trim} has emptied. Removes nothing while the stream has no
+     * group. Their partitions keep their bounds, so a group that comes back can tell whether it had finished them.
+     *
+     * @return those that were removed
+     */
+    List<Generation> cleanUp();
 }

@@ -16,7 +16,7 @@ public final class Scan {
         try (Reader reader = source.openReader()) {
             while (position.offset() < bounds.end().offset()) {
                 List<Fetch> found = reader.read(Map.of(partition, position), 10_000, 8 << 20, Duration.ZERO);
-                if (found.isEmpty()) {
+                if (found.isEmpty() || found.get(0) instanceof Fetch.End) {
                     return bounds.end();
                 }
                 if (!(found.get(0) instanceof Fetch.Batch batch)) {

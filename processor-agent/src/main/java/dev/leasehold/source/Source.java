@@ -25,6 +25,22 @@ public interface Source extends AutoCloseable {
     /** The stream as it is now. Fails if it does not exist. */
     Layout layout();
 
+    /** The layout that {@link #resize} would leave. It changes nothing, and fails if a resize would be refused. */
+    default Layout planResize(int partitions) {
+        throw new SourceException("a stream in " + kind() + " cannot be resized");
+    }
+
+    /**
+     * Changes the partition count while producers and consumers run: in one atomic step, seals the current generation
+     * and opens one of this size. Does nothing if that is the count already, so it can be repeated after any failure.
+     * Each group then moves on by itself; {@link GroupLag} shows how far it has to go.
+     *
+     * @return the layout afterwards
+     */
+    default Layout resize(int partitions) {
+        return planResize(partitions);
+    }
+
     /**
      * Appends events, keeping their order within each partition, and returns once the store has them. Applications use
      * a {@code Router}, which chooses the partitions.

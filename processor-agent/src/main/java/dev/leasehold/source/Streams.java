@@ -41,7 +41,8 @@ public final class Streams {
         int actual = source.layout().current().size();
         if (actual != partitions) {
             throw new SourceException("stream \"" + source.stream() + "\" already exists with " + actual
-                    + " partitions, not " + partitions);
+                    + " partitions, not " + partitions
+                    + (source instanceof ResizableSource ? "; `leasehold stream resize` changes that" : ""));
         }
     }
 

@@ -20,6 +20,7 @@ import dev.leasehold.events.CheckpointReset;
 import dev.leasehold.events.EventProcessor;
 import dev.leasehold.events.EventProcessorBuilder;
 import dev.leasehold.events.Router;
+import dev.leasehold.source.Layout;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Source;
 import dev.leasehold.source.memory.InMemorySource;
@@ -153,11 +154,18 @@ public final class TestGroup implements AutoCloseable {
 
     /** Waits until every event sent so far has been handled and checkpointed. */
     public void awaitCaughtUp() {
-        source.bounds(source.layout().partitions())
+        Layout layout = source.layout();
+        source.bounds(layout.partitions())
                 .forEach((partition, bounds) -> waitFor(
                         "partition " + partition + " to reach " + bounds.end(),
                         () -> checkpoint(partition).map(Position::offset).orElse(-1L)
-                                >= bounds.end().offset()));
+                                        >= bounds.end().offset()
+                                || (layout.isSealed(partition) && isPassed(layout))));
+    }
+
+    /** A group that starts from the latest event has no checkpoints in the generations before its own. */
+    private boolean isPassed(Layout layout) {
+        return open().plan().value().settings().active().stream().noneMatch(layout::isSealed);
     }
 
     public Optional<String> owner(int partition) {

@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             StreamCreate.class,
+            StreamResize.class,
             StreamDescribe.class,
             StreamTrim.class,
             StreamForget.class,

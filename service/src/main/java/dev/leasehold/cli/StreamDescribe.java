@@ -1,77 +1,73 @@
 package dev.leasehold.cli;
 
-import dev.leasehold.source.Bounds;
+import dev.leasehold.source.Generation;
+import dev.leasehold.source.GroupLag;
+import dev.leasehold.source.Layout;
 import dev.leasehold.source.Retention;
 import dev.leasehold.source.Source;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 @Command(name = "describe", description = "Show a stream's partitions, and the groups that it keeps events for.")
 final class StreamDescribe extends SourceCommand {
-    private record Partition(int partition, String start, String end, long events) {}
-
-    private record Group(String name, long lagEvents) {}
+    private record Partition(int partition, boolean sealed, String start, String end, long events) {}
 
     private record Description(
             String stream,
             String kind,
             @Nullable Long retentionSeconds,
+            List<Generation> generations,
             List<Partition> partitions,
-            List<Group> groups) {}
+            List<GroupLag> groups) {}
 
     @Override
     void run(Source source) {
-        SortedMap<Integer, Bounds> bounds =
-                new TreeMap<>(source.bounds(source.layout().partitions()));
+        Layout layout = source.layout();
         List<Partition> partitions = new ArrayList<>();
-        bounds.forEach((number, its) -> partitions.add(new Partition(
-                number,
-                its.start().toString(),
-                its.end().toString(),
-                its.end().offset() - its.start().offset())));
-        List<Group> groups = new ArrayList<>();
-        source.retention()
-                .ifPresent(retention ->
-                        retention.groups().forEach((name, passed) -> groups.add(new Group(name, lag(bounds, passed)))));
+        new TreeMap<>(source.bounds(layout.partitions()))
+                .forEach((number, its) -> partitions.add(new Partition(
+                        number,
+                        layout.isSealed(number),
+                        its.start().toString(),
+                        its.end().toString(),
+                        its.end().offset() - its.start().offset())));
+        List<GroupLag> groups = GroupLag.of(source, layout);
         Optional<Duration> period = source.retention().map(Retention::period);
-
-        out.print(
-                new Description(
-                        source.stream(),
-                        source.kind(),
-                        period.map(Duration::toSeconds).orElse(null),
-                        partitions,
-                        groups),
-                () -> {
-                    out.line(source.stream() + " has " + partitions.size() + " partitions"
-                            + period.map(keep -> ", and keeps passed events for " + Durations.format(keep))
-                                    .orElse(""));
-                    if (!groups.isEmpty()) {
-                        out.line("");
-                        out.table(Table.of(groups).column("GROUP", Group::name).column("LAG", Group::lagEvents));
-                    }
-                    out.line("");
-                    out.table(Table.of(partitions)
-                            .column("PARTITION", Partition::partition)
-                            .column("EVENTS", Partition::events)
-                            .column("START", Partition::start)
-                            .column("END", Partition::end));
-                });
-    }
-
-    private static long lag(Map<Integer, Bounds> bounds, Map<Integer, Long> passed) {
-        return bounds.entrySet().stream()
-                .mapToLong(entry -> entry.getValue().end().offset()
-                        - passed.getOrDefault(
-                                entry.getKey(), entry.getValue().start().offset()))
-                .map(events -> Math.max(0, events))
-                .sum();
+        Description description = new Description(
+                source.stream(),
+                source.kind(),
+                period.map(Duration::toSeconds).orElse(null),
+                layout.generations(),
+                partitions,
+                groups);
+        out.print(description, () -> {
+            int old = partitions.size() - layout.current().size();
+            out.line(source.stream() + " has " + layout.current().size() + " partitions"
+                    + (old == 0 ? "" : " and " + old + " sealed ones")
+                    + period.map(keep -> ", and keeps passed events for " + Durations.exact(keep))
+                            .orElse(""));
+            Table<GroupLag> lags =
+                    Table.of(groups).column("GROUP", GroupLag::name).column("LAG", GroupLag::lagEvents);
+            Table<Partition> bounds = Table.of(partitions)
+                    .column("PARTITION", Partition::partition)
+                    .column("EVENTS", Partition::events)
+                    .column("START", Partition::start)
+                    .column("END", Partition::end);
+            if (old > 0) {
+                lags = lags.column("IN SEALED", GroupLag::sealedEvents);
+                bounds = bounds.column("STATE", partition -> partition.sealed() ? "sealed" : "open");
+            }
+            if (!groups.isEmpty()) {
+                out.line("");
+                out.table(lags);
+            }
+            out.line("");
+            out.table(bounds);
+        });
     }
 }

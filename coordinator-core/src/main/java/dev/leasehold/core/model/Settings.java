@@ -38,8 +38,8 @@ public record Settings(
     /** The attribute that names the stream which the group reads. */
     public static final String STREAM = "stream";
 
-    /** The attribute that numbers the first partition which takes new keys, once a stream was resized. */
-    public static final String KEYED_FROM = "stream.keyedFrom";
+    /** The attribute that lists the stream's generations of partitions, once it was resized. */
+    public static final String GENERATIONS = "stream.generations";
 
     /** The attribute whose presence keeps every partition unowned, because the group is moving elsewhere. */
     public static final String SEALED = "sealed";

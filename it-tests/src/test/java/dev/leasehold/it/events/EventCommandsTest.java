@@ -18,7 +18,6 @@ import dev.leasehold.it.support.PostgresServer;
 import dev.leasehold.it.support.RedisServer;
 import dev.leasehold.source.Source;
 import dev.leasehold.source.Sources;
-import dev.leasehold.source.memory.InMemorySource;
 import dev.leasehold.testkit.TestGroup;
 import dev.leasehold.zookeeper.EmbeddedZooKeeper;
 import dev.leasehold.zookeeper.ZooKeeperOptions;
@@ -218,11 +217,11 @@ class EventCommandsTest {
     void checkpointSetThatWasCutShortIsFinishedByRunningItAgain() throws Exception {
         produce("id\na\n");
         try (Consuming live = new Consuming();
+                Source source = Sources.open(redis, name);
                 CheckpointReset reset = new CheckpointReset(ZooKeeperOptions.at(zooKeeper.address()), name)) {
             live.awaitKeys("a");
-            InMemorySource failsMidway = new InMemorySource(name, 1);
             List<CheckpointReset.Change> unusable = List.of(new CheckpointReset.Change(0, null, "not a position"));
-            assertThatThrownBy(() -> reset.apply(unusable, failsMidway, "test")).hasMessageContaining("not a position");
+            assertThatThrownBy(() -> reset.apply(unusable, source, "test")).hasMessageContaining("not a position");
             assertThat(firstPartition().get("reason").asText()).contains("paused");
 
             run("checkpoint", "set", name, "--to", "earliest");

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.reflect.Reflection;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.leasehold.events.CheckpointReset;
 import dev.leasehold.events.PartitionContext;
 import dev.leasehold.it.support.PostgresServer;
 import dev.leasehold.source.Event;
@@ -164,5 +165,29 @@ class ExactlyOnceTest {
         group.router().send("k", "4");
         group.awaitCaughtUp();
         assertThat(handled()).isEqualTo("1 2 3 2 3 4");
+    }
+
+    @Test
+    void aCrashDuringAResizeRepeatsNothingAndAReplayOverridesEveryGeneration() throws Exception {
+        group.join(
+                "a",
+                builder -> builder.checkpointEvery(Duration.ofHours(1))
+                        .checkpointWhenIdle(Duration.ofHours(1))
+                        .inTransaction(database, ExactlyOnceTest::insert));
+        await().atMost(Duration.ofSeconds(30)).until(() -> "1 2 3".equals(handled()));
+        source.resize(3);
+        group.router().send("k", "4");
+        group.crash("a");
+        source.resize(2);
+        group.router().send("k", "5");
+        group.join("b", builder -> builder.inTransaction(database, ExactlyOnceTest::insert));
+        group.awaitCaughtUp();
+        assertThat(handled()).isEqualTo("1 2 3 4 5");
+
+        try (CheckpointReset reset = new CheckpointReset(group.store(), group.name())) {
+            reset.apply(reset.plan(null, "earliest", source), source, "test");
+        }
+        group.awaitCaughtUp();
+        assertThat(handled()).isEqualTo("1 2 3 4 5 1 2 3 4 5");
     }
 }

@@ -2,11 +2,14 @@ package dev.leasehold.it.events;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.leasehold.events.Router;
 import dev.leasehold.it.support.PostgresServer;
 import dev.leasehold.source.Event;
 import dev.leasehold.source.Fetch;
+import dev.leasehold.source.Layout;
 import dev.leasehold.source.NewEvent;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
@@ -18,10 +21,12 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class PostgresOutboxTest extends RetainingSourceContract {
@@ -171,6 +176,51 @@ class PostgresOutboxTest extends RetainingSourceContract {
                     update leasehold_schema set format = format""");
             send(4, 4);
             assertThat(readToEnd(0, second)).extracting(Event::text).containsExactly("v3", "v4");
+        }
+    }
+
+    @Test
+    void aResizeOutwaitsAnOpenTransactionWhileOthersGoOnAppending() throws Exception {
+        source.create(1);
+        CompletableFuture<Layout> resized;
+        try (Connection open = begin()) {
+            append(open, "slow");
+            resized = CompletableFuture.supplyAsync(() -> source.resize(2), task -> new Thread(task).start());
+            awaitSealWaiting();
+            send(1, 1);
+            assertThat(resized).isNotDone();
+            open.commit();
+        }
+        resized.get();
+        try (Connection later = begin()) {
+            append(later, "later");
+            later.commit();
+        }
+        assertThat(readAll(0)).extracting(Event::text).containsExactlyInAnyOrder("slow", "v1");
+        assertThat(readAll(1 + Router.partitionOf("k", 2)))
+                .extracting(Event::text)
+                .containsExactly("later");
+    }
+
+    @Test
+    void aSnapshotFromBeforeAResizeCannotAppendBehindTheSeal() throws Exception {
+        source.create(1);
+        try (Connection old = begin()) {
+            old.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            execute(old, "select 1");
+            source.resize(2);
+            assertThatThrownBy(() -> append(old, "late")).hasMessageContaining("could not serialize");
+        }
+    }
+
+    static void awaitSealWaiting() throws SQLException {
+        try (Connection connection = PostgresServer.shared().connect();
+                Statement statement = connection.createStatement()) {
+            await().atMost(Duration.ofSeconds(90))
+                    .pollInterval(Duration.ofMillis(10))
+                    .until(() -> statement
+                            .executeQuery("select from pg_locks where locktype = 'advisory' and not granted")
+                            .next());
         }
     }
 }

@@ -86,4 +86,16 @@ class RedisSourceTest extends RetainingSourceContract {
                             e -> assertThat(Throwables.getStackTraceAsString(e)).doesNotContain("hunter2"));
         }
     }
+
+    @Test
+    void aSealedPartitionRefusesOtherClientsToo() {
+        source.create(1);
+        source.resize(2);
+        try (Jedis redis = RedisServer.shared().connect()) {
+            assertThatThrownBy(() -> redis.xadd(prefix + ":0", StreamEntryID.NEW_ENTRY, Map.of("value", "late")))
+                    .hasMessageContaining("exhausted the last possible ID");
+            redis.del(prefix);
+        }
+        assertThatThrownBy(() -> source.create(1)).hasMessageContaining("sealed partition of a deleted stream");
+    }
 }

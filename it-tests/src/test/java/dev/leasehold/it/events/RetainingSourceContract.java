@@ -1,16 +1,23 @@
 package dev.leasehold.it.events;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.leasehold.source.Event;
+import dev.leasehold.source.Fetch;
 import dev.leasehold.source.Generation;
+import dev.leasehold.source.GroupLag;
 import dev.leasehold.source.NewEvent;
 import dev.leasehold.source.Position;
+import dev.leasehold.source.Reader;
 import dev.leasehold.source.Retention;
 import dev.leasehold.source.Routed;
+import dev.leasehold.testkit.TestGroup;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** What the sources whose layout Leasehold owns must do besides. */
@@ -60,5 +67,76 @@ abstract class RetainingSourceContract extends SourceContract {
         assertThat(retention.trim(all)).isEqualTo(2);
         send(6, 6);
         assertThat(readToEnd(0, fifth)).extracting(Event::text).containsExactly("v6");
+    }
+
+    @Test
+    void aSealedGenerationIsRemovedOnlyOnceEveryGroupHasPassedItAndKeepsItsEnd() {
+        source.create(1);
+        Retention retention = source.retention().orElseThrow();
+        retention.setPeriod(Duration.ZERO);
+        send(1, 3);
+        Position end = source.bounds(0).end();
+        source.resize(2);
+        source.resize(3);
+        Supplier<List<Generation>> cleanUp = () -> {
+            retention.trim(source.layout().partitions());
+            return retention.cleanUp();
+        };
+        assertThat(cleanUp.get()).as("no group").isEmpty();
+        retention.record("fast", Map.of(0, end));
+        retention.record("slow", Map.of());
+        assertThat(cleanUp.get()).as("a group that has not passed it").isEmpty();
+        assertThat(GroupLag.of(source)).containsExactly(new GroupLag("fast", 0, 0), new GroupLag("slow", 3, 3));
+
+        retention.record("slow", Map.of(0, end));
+        assertThat(cleanUp.get()).containsExactly(new Generation(0, 1), new Generation(1, 2));
+
+        assertThat(source.layout().generations()).containsExactly(new Generation(3, 3));
+        assertThat(retention.groups().values()).containsOnly(Map.of());
+        try (Reader reader = source.openReader()) {
+            assertThat(firstFetch(reader, end)).isEqualTo(new Fetch.End(0));
+            assertThat(firstFetch(reader, new Position(2, end.streamId(), end.cursor())))
+                    .isInstanceOf(Fetch.Gap.class);
+        }
+    }
+
+    @Test
+    void anEmptyGenerationStaysWhileTheStreamHasNoGroup() {
+        source.create(1);
+        source.resize(2);
+        assertThat(source.retention().orElseThrow().cleanUp()).isEmpty();
+    }
+
+    @Test
+    void aGroupThatComesBackAfterItsGenerationWasRemovedGoesOn() {
+        source.create(2);
+        Retention retention = source.retention().orElseThrow();
+        List<String> seen = new CopyOnWriteArrayList<>();
+        try (TestGroup group = new TestGroup(source)) {
+            send(1, 1);
+            group.join("a", processor -> processor.onEvent((event, partition) -> seen.add(event.text())));
+            group.awaitCaughtUp();
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> GroupLag.of(source).get(0).lagEvents() == 0);
+            group.leave("a");
+            retention.setPeriod(Duration.ZERO);
+            source.resize(3);
+            retention.trim(source.layout().partitions());
+            assertThat(retention.cleanUp()).hasSize(1);
+            source.resize(1);
+            send(2, 2);
+
+            group.join(
+                    "a",
+                    processor -> processor
+                            .statusInterval(Duration.ofMillis(5))
+                            .onEvent((event, partition) -> seen.add(event.text())));
+
+            group.awaitCaughtUp();
+            assertThat(seen).containsExactly("v1", "v2");
+            await("the running processor's own clean-up")
+                    .atMost(Duration.ofSeconds(60))
+                    .until(() -> source.layout().sealed().isEmpty());
+        }
     }
 }

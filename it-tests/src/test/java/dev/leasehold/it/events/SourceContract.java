@@ -9,10 +9,12 @@ import dev.leasehold.events.Router;
 import dev.leasehold.source.Bounds;
 import dev.leasehold.source.Event;
 import dev.leasehold.source.Fetch;
+import dev.leasehold.source.Generation;
 import dev.leasehold.source.Layout;
 import dev.leasehold.source.NewEvent;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
+import dev.leasehold.source.ResizableSource;
 import dev.leasehold.source.Source;
 import dev.leasehold.source.SourceException;
 import java.time.Duration;
@@ -280,5 +282,43 @@ abstract class SourceContract {
         try (Reader reader = source.openReader()) {
             assertThat(((Fetch.Gap) firstFetch(reader, old)).description()).contains("recreated");
         }
+    }
+
+    @Test
+    void resizeSealsTheOldPartitionsAndReadersFindTheirEnds() throws Exception {
+        source.create(1);
+        send(1, 2);
+        Layout before = source.layout();
+        if (!(source instanceof ResizableSource)) {
+            assertThatThrownBy(() -> source.resize(3)).hasMessageContaining("kafka-topics.sh --alter");
+            assertThat(source.layout()).isEqualTo(before);
+            return;
+        }
+        Bounds bounds = source.bounds(0);
+        try (Reader reader = source.openReader()) {
+            assertThat(reader.read(Map.of(0, bounds.end()), 500, 1 << 20, Duration.ZERO))
+                    .isEmpty();
+            Layout planned = source.planResize(3);
+            assertThat(source.layout()).isEqualTo(before);
+
+            assertThat(source.resize(3))
+                    .isEqualTo(planned)
+                    .isEqualTo(source.resize(3))
+                    .isEqualTo(source.layout());
+
+            assertThat(planned.generations()).containsExactly(new Generation(0, 1), new Generation(1, 3));
+            assertThat(((ResizableSource) source).advanceTo(before.plus(new Generation(1, 5))))
+                    .isFalse();
+            assertThat(firstFetch(reader, bounds.end())).isEqualTo(new Fetch.End(0));
+            assertThat(firstFetch(reader, bounds.start())).isInstanceOf(Fetch.Batch.class);
+        }
+        send(3, 3);
+        assertThat(source.bounds(0)).isEqualTo(bounds);
+        assertThat(readAll(1 + Router.partitionOf("k", 3)))
+                .extracting(Event::text)
+                .containsExactly("v3");
+        source.create(3);
+        assertThatThrownBy(() -> source.resize(0)).hasMessageContaining("1 to 100000");
+        assertThatThrownBy(() -> source.resize(99_997)).hasMessageContaining("99996 partitions at most");
     }
 }

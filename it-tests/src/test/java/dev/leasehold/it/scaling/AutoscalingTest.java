@@ -27,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -180,6 +181,23 @@ class AutoscalingTest {
             eventually(() -> assertThat(http.get(PATH).body()).contains("\"desiredAgents\":2,\"totalLag\":40000"));
             await().during(Duration.ofSeconds(1))
                     .until(() -> http.get(PATH).json().get("desiredAgents").asInt() == 2);
+        }
+    }
+
+    @Test
+    void eventsThatWaitAfterAResizeCountAsLagAndAskForNoMoreAgentsThanCanWork() throws Exception {
+        policy.source = RedisServer.shared().uri();
+        policy.stream = "resized-jobs";
+        policy.lagPerAgent = 1;
+        policy.partitionsPerAgent = 1;
+        try (Source source = Sources.open(policy.source, policy.stream)) {
+            source.create(8);
+            source.resize(2);
+            new Router(source).send(Collections.nCopies(600, NewEvent.of(null, "job")));
+            try (Service service = service()) {
+                Http http = new Http(service.uri());
+                eventually(() -> assertThat(http.get(PATH).body()).contains("\"desiredAgents\":2,\"totalLag\":600"));
+            }
         }
     }
 

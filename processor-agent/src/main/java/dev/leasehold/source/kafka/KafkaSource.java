@@ -119,6 +119,14 @@ public final class KafkaSource implements Source {
                 List.of(new Generation(0, description.partitions().size())));
     }
 
+    @Override
+    public Layout planResize(int partitions) {
+        throw new SourceException("Leasehold does not resize Kafka topics: Kafka cannot seal a partition, so keys would"
+                + " move and lose their order. If order does not matter, or once producers have stopped and every group"
+                + " has caught up, run `kafka-topics.sh --alter --topic " + topic + " --partitions " + partitions
+                + "`; running groups read the added partitions from their start. To shrink, move to a new topic");
+    }
+
     /** Kafka has no sealed partitions, and a failure may leave some of the events appended. */
     @Override
     public boolean append(Generation generation, List<Routed> events) {

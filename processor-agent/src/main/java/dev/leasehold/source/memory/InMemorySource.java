@@ -1,5 +1,7 @@
 package dev.leasehold.source.memory;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.collect.Maps;
 import dev.leasehold.source.Bounds;
 import dev.leasehold.source.Event;
@@ -9,8 +11,8 @@ import dev.leasehold.source.Layout;
 import dev.leasehold.source.NewEvent;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
+import dev.leasehold.source.ResizableSource;
 import dev.leasehold.source.Routed;
-import dev.leasehold.source.Source;
 import dev.leasehold.source.SourceException;
 import dev.leasehold.source.StoredEvent;
 import dev.leasehold.source.Streams;
@@ -23,10 +25,10 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** A stream in this process's memory. Closing it does nothing, so that it can outlive the processors of a test. */
-public final class InMemorySource implements Source {
+public final class InMemorySource implements ResizableSource {
     private final String stream;
     private final List<Log> logs = new ArrayList<>();
-    private String streamId = "";
+    private Layout layout = new Layout("", List.of());
     private boolean reachable = true;
 
     private static final class Log {
@@ -59,7 +61,7 @@ public final class InMemorySource implements Source {
     public synchronized void create(int partitions) {
         Streams.checkPartitions(partitions);
         if (logs.isEmpty()) {
-            streamId = Streams.newId();
+            layout = new Layout(Streams.newId(), List.of());
             growTo(partitions);
         }
         Streams.checkCreated(this, partitions);
@@ -67,7 +69,23 @@ public final class InMemorySource implements Source {
 
     /** Adds partitions, as to a Kafka topic: keys move, and lose their order across the change. */
     public synchronized void growTo(int partitions) {
-        while (logs.size() < partitions) {
+        checkState(layout.generations().size() <= 1, "a stream that was resized grows only by another resize");
+        adopt(new Layout(layout.streamId(), List.of(new Generation(0, Math.max(partitions, logs.size())))));
+    }
+
+    @Override
+    public synchronized boolean advanceTo(Layout resized) {
+        if (!layout().plus(resized.current()).equals(resized)) {
+            return false;
+        }
+        adopt(resized);
+        notifyAll();
+        return true;
+    }
+
+    private void adopt(Layout next) {
+        layout = next;
+        while (logs.size() < next.current().end()) {
             logs.add(new Log());
         }
     }
@@ -93,7 +111,7 @@ public final class InMemorySource implements Source {
     @Override
     public synchronized Layout layout() {
         checkUsable();
-        return new Layout(streamId, List.of(new Generation(0, logs.size())));
+        return layout;
     }
 
     @Override
@@ -106,7 +124,7 @@ public final class InMemorySource implements Source {
             NewEvent event = routed.event();
             log.events.add(new StoredEvent(
                     routed.partition(),
-                    new Position(log.start + log.events.size() + 1, streamId),
+                    new Position(log.start + log.events.size() + 1, layout.streamId()),
                     event.key(),
                     event.value(),
                     event.headers(),
@@ -125,7 +143,8 @@ public final class InMemorySource implements Source {
     public synchronized Bounds bounds(int partition) {
         checkUsable();
         Log log = partition < logs.size() ? logs.get(partition) : new Log();
-        return new Bounds(new Position(log.start, streamId), new Position(log.start + log.events.size(), streamId));
+        Position start = new Position(log.start, layout.streamId());
+        return new Bounds(start, start.at(log.start + log.events.size()));
     }
 
     @Override
@@ -171,8 +190,11 @@ public final class InMemorySource implements Source {
         private Optional<Fetch> fetch(int partition, Position from, int maxEvents, long maxBytes) {
             Bounds bounds = bounds(partition);
             Optional<Fetch> gap = bounds.gapAt(from).map(why -> new Fetch.Gap(partition, why));
-            if (gap.isPresent() || from.offset() == bounds.end().offset()) {
+            if (gap.isPresent()) {
                 return gap;
+            }
+            if (from.offset() == bounds.end().offset()) {
+                return layout.isSealed(partition) ? Optional.of(new Fetch.End(partition)) : Optional.empty();
             }
             Log log = logs.get(partition);
             List<Event> events = new ArrayList<>();

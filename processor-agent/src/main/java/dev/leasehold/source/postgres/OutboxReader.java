@@ -7,6 +7,7 @@ import dev.leasehold.source.Event;
 import dev.leasehold.source.Fetch;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
+import dev.leasehold.source.Seals;
 import dev.leasehold.source.StoredEvent;
 import java.sql.Array;
 import java.sql.SQLException;
@@ -27,6 +28,11 @@ final class OutboxReader implements Reader {
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(1);
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(100);
 
+    /** The last row is no batch: it carries the first partition that is not sealed, which saves a request. */
+    private static final String POLL = """
+            select * from leasehold_poll(?, ?, ?, ?, ?)
+            union all select id, stream, first_partition, 0, 0 from leasehold_stream(?)""";
+
     private static final String EVENTS = """
             select w.n::int, e.key, e.value, e.headers, (date_part('epoch', e.appended_at) * 1000)::bigint
               from unnest(?::int[], ?::bigint[]) with ordinality w (partition, end_offset, n),
@@ -36,6 +42,7 @@ final class OutboxReader implements Reader {
 
     private final PostgresOutbox source;
     private final Database database;
+    private final Seals seals;
     private final Semaphore wakes = new Semaphore(0);
     private long lastEventNanos = System.nanoTime();
 
@@ -45,6 +52,7 @@ final class OutboxReader implements Reader {
     OutboxReader(PostgresOutbox source, Database database) {
         this.source = source;
         this.database = database;
+        this.seals = new Seals(source);
     }
 
     @Override
@@ -52,12 +60,17 @@ final class OutboxReader implements Reader {
             throws InterruptedException {
         long began = System.nanoTime();
         List<Span> spans = poll(from, eventsPerPartition, maxBytes);
-        if (spans.isEmpty()) {
+        List<Fetch> found = seals.withEnds(from, spans.isEmpty() ? List.of() : fetch(from, spans));
+        if (found.isEmpty()) {
             pause(began, wait);
-            return List.of();
+        } else {
+            lastEventNanos = System.nanoTime();
         }
+        return found;
+    }
+
+    private List<Fetch> fetch(Map<Integer, Position> from, List<Span> spans) {
         fill(spans);
-        lastEventNanos = System.nanoTime();
         List<Fetch> fetches = new ArrayList<>();
         spans.stream()
                 .collect(Collectors.groupingBy(Span::partition))
@@ -78,8 +91,8 @@ final class OutboxReader implements Reader {
     private List<Span> poll(Map<Integer, Position> from, int eventsPerPartition, long maxBytes) {
         List<Integer> partitions = new ArrayList<>(from.keySet());
         Collections.rotate(partitions, ThreadLocalRandom.current().nextInt(partitions.size()));
-        return database.query(
-                "select * from leasehold_poll(?, ?, ?, ?, ?)",
+        List<Span> rows = database.query(
+                POLL,
                 row -> new Span(
                         row.getInt(2),
                         row.getInt(3),
@@ -90,7 +103,10 @@ final class OutboxReader implements Reader {
                 Ints.toArray(partitions),
                 partitions.stream().map(from::get).mapToLong(Position::offset).toArray(),
                 eventsPerPartition,
-                maxBytes);
+                maxBytes,
+                database.stream);
+        seals.suspectBelow(rows.remove(rows.size() - 1).partition());
+        return rows;
     }
 
     private void fill(List<Span> spans) {

@@ -1,19 +1,24 @@
 package dev.leasehold.source.postgres;
 
+import dev.leasehold.source.Generation;
+import dev.leasehold.source.Layout;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Retention;
 import dev.leasehold.source.Streams;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The tables {@code leasehold_groups} and {@code leasehold_progress}. Whole batches are trimmed, or not at all. */
 final class OutboxRetention implements Retention {
+    private final PostgresOutbox source;
     private final Database database;
 
-    OutboxRetention(Database database) {
+    OutboxRetention(PostgresOutbox source, Database database) {
+        this.source = source;
         this.database = database;
     }
 
@@ -101,5 +106,41 @@ final class OutboxRetention implements Retention {
             } while (deleted > 0);
         }
         return total;
+    }
+
+    @Override
+    public List<Generation> cleanUp() {
+        Layout layout = source.layout();
+        return layout.sealed().stream()
+                .takeWhile(generation -> remove(layout.streamId(), generation))
+                .toList();
+    }
+
+    private boolean remove(String streamId, Generation generation) {
+        return database.query(
+                        """
+                        with empty as (
+                            select s.stream, r.low, r.high
+                              from leasehold_streams s, (values (?::int, ?::int)) r (low, high)
+                             where s.name = ? and s.id = ?
+                               and exists (select from leasehold_groups where stream = s.stream)
+                               and not exists (select from leasehold_events
+                                                where stream = s.stream and partition between r.low and r.high)),
+                        marked as (
+                            update leasehold_partitions p set generation = -1 from empty e
+                             where p.stream = e.stream and p.partition between e.low and e.high returning p.*),
+                        batches as (
+                            delete from leasehold_batches b using marked m
+                             where (b.stream, b.partition) = (m.stream, m.partition) and b.end_offset <= m.start_offset),
+                        progress as (
+                            delete from leasehold_progress r using marked m
+                             where (r.stream, r.partition) = (m.stream, m.partition))
+                        select exists (select from marked)""",
+                        row -> row.getBoolean(1),
+                        generation.firstPartition(),
+                        generation.end() - 1,
+                        database.stream,
+                        streamId)
+                .get(0);
     }
 }

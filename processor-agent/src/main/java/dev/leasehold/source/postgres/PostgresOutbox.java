@@ -12,9 +12,9 @@ import dev.leasehold.source.Layout;
 import dev.leasehold.source.NewEvent;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
+import dev.leasehold.source.ResizableSource;
 import dev.leasehold.source.Retention;
 import dev.leasehold.source.Routed;
-import dev.leasehold.source.Source;
 import dev.leasehold.source.Sources;
 import dev.leasehold.source.Streams;
 import java.io.IOException;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * another is made, as when both transactions lock the same row first, their events arrive in that order. The file
  * that {@link #ddl} returns explains how.
  */
-public final class PostgresOutbox implements Source {
+public final class PostgresOutbox implements ResizableSource {
     private static final int FORMAT = 1;
 
     private final Database database;
@@ -171,8 +171,14 @@ public final class PostgresOutbox implements Source {
         List<Map.Entry<String, Generation>> rows = database.query(
                 """
                 select s.id, p.generation, count(*) from leasehold_stream(?) s join leasehold_partitions p using (stream)
-                 group by 1, 2 order by 2""", row -> Map.entry(row.getString(1), new Generation(row.getInt(2), row.getInt(3))), stream());
+                 where p.generation >= 0 group by 1, 2 order by 2""", row -> Map.entry(row.getString(1), new Generation(row.getInt(2), row.getInt(3))), stream());
         return new Layout(rows.get(0).getKey(), Lists.transform(rows, Map.Entry::getValue));
+    }
+
+    /** Waits for the open transactions that have appended, for up to a minute. */
+    @Override
+    public boolean advanceTo(Layout resized) {
+        return new OutboxSeal(database).advanceTo(resized);
     }
 
     @Override
@@ -182,7 +188,9 @@ public final class PostgresOutbox implements Source {
                         "select * from leasehold_bounds(?, ?)",
                         row -> {
                             Position start = new Position(row.getLong(3), row.getString(1));
-                            return Map.entry(row.getInt(2), new Bounds(start, start.at(row.getLong(4))));
+                            // A partition that was cleaned up has no batch left to give its end.
+                            Position end = start.at(Math.max(start.offset(), row.getLong(4)));
+                            return Map.entry(row.getInt(2), new Bounds(start, end));
                         },
                         stream(),
                         Ints.toArray(Set.copyOf(partitions)))
@@ -197,7 +205,7 @@ public final class PostgresOutbox implements Source {
 
     @Override
     public Optional<Retention> retention() {
-        return Optional.of(new OutboxRetention(database));
+        return Optional.of(new OutboxRetention(this, database));
     }
 
     @Override

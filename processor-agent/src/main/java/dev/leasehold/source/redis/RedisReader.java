@@ -8,10 +8,13 @@ import dev.leasehold.source.Bounds;
 import dev.leasehold.source.Fetch;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
+import dev.leasehold.source.Seals;
 import dev.leasehold.source.SourceException;
+import dev.leasehold.source.Streams;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,13 +42,20 @@ final class RedisReader implements Reader {
     /** A stream key of this reader's own that every blocking read includes, so that an entry there ends the wait. */
     private final String bellKey;
 
+    /** Gets an entry with each resize. */
+    private final String resizesKey;
+
+    /** How far those two have been read. */
+    private final Map<String, String> signalCursors = new LinkedHashMap<>();
+
+    private final Seals seals;
+
     private final ExecutorService ringer = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
             .setNameFormat("leasehold-redis-wake")
             .setDaemon(true)
             .build());
     private final AtomicBoolean blocking = new AtomicBoolean();
     private volatile boolean woken;
-    private String bellCursor = "0-0";
     private @Nullable XreadConnection connection;
 
     /** From the last answer, to ask for about as much as may be kept. Until then, assume large events. */
@@ -57,6 +67,10 @@ final class RedisReader implements Reader {
         this.source = source;
         this.redis = redis;
         this.bellKey = redis.metaKey + ":wake:" + UUID.randomUUID();
+        this.resizesKey = redis.metaKey + ":resizes";
+        this.seals = new Seals(source);
+        signalCursors.put(bellKey, "0-0");
+        signalCursors.put(resizesKey, "0-0");
     }
 
     @Override
@@ -69,23 +83,28 @@ final class RedisReader implements Reader {
         }
         long affordable = maxBytes / bytesPerEvent / Math.min(busyPartitions, from.size());
         int count = (int) Math.max(1, Math.min(eventsPerPartition, affordable));
-        List<Fetch.Batch> batches = xread(from, count, maxBytes, 0);
-        if (batches.isEmpty() && wait.toMillis() > 0) {
+        List<Fetch> found = fetch(from, count, maxBytes, 0);
+        if (found.isEmpty() && wait.toMillis() > 0) {
             blocking.set(true);
             try {
-                batches = woken ? batches : xread(from, count, maxBytes, wait.toMillis());
+                found = woken ? found : fetch(from, count, maxBytes, wait.toMillis());
             } finally {
                 blocking.set(false);
             }
         }
         woken = false;
+        return found;
+    }
+
+    private List<Fetch> fetch(Map<Integer, Position> from, int count, long maxBytes, long blockMillis) {
+        List<Fetch.Batch> batches = xread(from, count, maxBytes, blockMillis);
         if (batches.isEmpty()) {
-            return List.of();
+            return seals.withEnds(from, List.of());
         }
         busyPartitions = batches.size();
         bytesPerEvent = batches.stream().mapToLong(Fetch.Batch::bytes).sum()
                 / batches.stream().mapToLong(batch -> batch.events().size()).sum();
-        return checked(from, batches);
+        return seals.withEnds(from, checked(from, batches));
     }
 
     /** XREAD steps over trimmed entries silently. Bounds taken after it show whether it did. */
@@ -116,20 +135,24 @@ final class RedisReader implements Reader {
         if (blockMillis > 0) {
             Collections.addAll(arguments, "BLOCK", String.valueOf(blockMillis));
         }
-        Collections.addAll(arguments, "STREAMS", bellKey);
+        arguments.add("STREAMS");
+        arguments.addAll(signalCursors.keySet());
         partitions.forEach(partition -> arguments.add(redis.partitionKey(partition)));
-        arguments.add(bellCursor);
+        arguments.addAll(signalCursors.values());
         partitions.forEach(
                 partition -> arguments.add(requireNonNull(from.get(partition)).cursor()));
         try {
             if (connection == null) {
                 connection = new XreadConnection(redis);
             }
-            XreadReply reply = new XreadReply(from, bellKey, maxBytes);
+            XreadReply reply = new XreadReply(from, signalCursors.keySet(), maxBytes);
             connection.xread(arguments, blockMillis, reply);
-            if (reply.bellCursor().isPresent()) {
-                bellCursor = reply.bellCursor().get();
+            signalCursors.putAll(reply.signals());
+            if (reply.signals().containsKey(bellKey)) {
                 woken = true;
+            }
+            if (reply.signals().containsKey(resizesKey)) {
+                seals.suspectBelow(Streams.MAX_PARTITIONS);
             }
             return reply.batches();
         } catch (JedisException e) {

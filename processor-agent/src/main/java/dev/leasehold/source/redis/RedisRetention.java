@@ -2,6 +2,7 @@ package dev.leasehold.source.redis;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.leasehold.source.Generation;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Retention;
 import dev.leasehold.source.Streams;
@@ -74,5 +75,14 @@ final class RedisRetention implements Retention {
             } while (deleted > 0);
         }
         return total;
+    }
+
+    @Override
+    public List<Generation> cleanUp() {
+        List<Generation> removed = new ArrayList<>();
+        while (redis.run("clean", List.of()) instanceof byte[] generation) {
+            removed.add(Generation.parse(RedisStream.text(generation)));
+        }
+        return removed;
     }
 }

@@ -3,7 +3,6 @@ package dev.leasehold.source.redis;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.leasehold.source.Bounds;
 import dev.leasehold.source.Generation;
@@ -11,10 +10,10 @@ import dev.leasehold.source.Layout;
 import dev.leasehold.source.NewEvent;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
+import dev.leasehold.source.ResizableSource;
 import dev.leasehold.source.Retention;
 import dev.leasehold.source.Routed;
 import dev.leasehold.source.Scan;
-import dev.leasehold.source.Source;
 import dev.leasehold.source.Streams;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -34,7 +33,7 @@ import redis.clients.jedis.Protocol;
  * A stream in Redis. Entries have Redis's own ids, so that any client can add them. A position holds the id to read on
  * from and the count of entries so far, which gives the lag and shows whether entries were trimmed unread.
  */
-public final class RedisSource implements Source {
+public final class RedisSource implements ResizableSource {
     static final int FORMAT = 1;
     static final String KEY_FIELD = "key";
     static final String VALUE_FIELD = "value";
@@ -95,19 +94,20 @@ public final class RedisSource implements Source {
     @Override
     public Layout layout() {
         Map<String, String> fields = redis.metadata();
-        List<Generation> generations = Splitter.on(' ')
-                .splitToStream(requireNonNull(fields.get("generations")))
-                .map(Splitter.on('+')::splitToList)
-                .map(parts -> new Generation(Integer.parseInt(parts.get(0)), Integer.parseInt(parts.get(1))))
-                .toList();
-        return new Layout(requireNonNull(fields.get("id")), generations);
+        return Layout.parse(fields.get("id") + " " + fields.get("generations"));
+    }
+
+    @Override
+    public boolean advanceTo(Layout resized) {
+        return redis.run("resize", List.of(resized.streamId(), Iterables.getLast(resized.sealed()), resized.current()))
+                .equals(1L);
     }
 
     /** All of the events are appended, or none. */
     @Override
     public boolean append(Generation generation, List<Routed> events) {
         List<Object> arguments = new ArrayList<>(1 + 6 * events.size());
-        arguments.add(generation.firstPartition() + "+" + generation.size());
+        arguments.add(generation);
         for (Routed routed : events) {
             NewEvent event = routed.event();
             String key = event.key();

@@ -10,11 +10,11 @@ import dev.leasehold.source.StoredEvent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 import redis.clients.jedis.util.RedisInputStream;
 
 /**
@@ -27,14 +27,14 @@ final class XreadReply {
     private static final byte[] NO_VALUE = {};
 
     private final Map<Integer, Position> from;
-    private final String bellKey;
+    private final Set<String> signalKeys;
+    private final Map<String, String> signals = new HashMap<>();
     private final List<Fetch.Batch> batches = new ArrayList<>();
     private long bytesLeft;
-    private @Nullable String bellCursor;
 
-    XreadReply(Map<Integer, Position> from, String bellKey, long maxBytes) {
+    XreadReply(Map<Integer, Position> from, Set<String> signalKeys, long maxBytes) {
         this.from = from;
-        this.bellKey = bellKey;
+        this.signalKeys = signalKeys;
         this.bytesLeft = maxBytes;
     }
 
@@ -42,17 +42,19 @@ final class XreadReply {
         return batches;
     }
 
-    Optional<String> bellCursor() {
-        return Optional.ofNullable(bellCursor);
+    /** The newest entry's id in each signal key that had any. */
+    Map<String, String> signals() {
+        return signals;
     }
 
     void readFrom(RedisInputStream in) {
         for (int streams = length(in); streams > 0; streams--) {
             length(in);
             String key = RedisStream.text(bulk(in));
-            if (key.equals(bellKey)) {
+            if (signalKeys.contains(key)) {
                 for (int entries = length(in); entries > 0; entries--) {
-                    bellCursor = entry(in, -1, new Position(0, "")).position().cursor();
+                    signals.put(
+                            key, entry(in, -1, new Position(0, "")).position().cursor());
                 }
             } else {
                 readPartition(in, Integer.parseInt(key.substring(key.lastIndexOf(':') + 1)));

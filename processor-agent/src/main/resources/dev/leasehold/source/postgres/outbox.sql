@@ -26,7 +26,7 @@ create table leasehold_streams (
 create table leasehold_partitions (
     stream int references leasehold_streams on delete cascade,
     partition int,
-    -- The first partition of its generation.
+    -- The first partition of its generation, or -1 once that has been cleaned up.
     generation int not null,
     -- How many of its events have been trimmed.
     start_offset bigint not null default 0,

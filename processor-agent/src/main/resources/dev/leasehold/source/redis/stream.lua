@@ -2,6 +2,10 @@
 -- ARGV[1] names the operation.
 local meta = KEYS[1]
 local groups = meta .. ':groups'
+-- Each sealed partition's count of entries and last id. They outlast the partition's key.
+local ends = meta .. ':ends'
+-- A stream key whose last id is this takes no more entries, from any client.
+local SEALED = '18446744073709551615-18446744073709551615'
 
 local function partition_key(partition)
   return meta .. ':' .. partition
@@ -19,18 +23,34 @@ local function fields(list)
   return map
 end
 
-local operations = {}
+local function current_generation()
+  return string.match(redis.call('HGET', meta, 'generations'), '%S+$')
+end
 
--- format, id, partitions, retention. Run again, it restores partition keys that were deleted.
-function operations.create()
-  local generations = '0+' .. ARGV[4]
-  if redis.call('EXISTS', meta) == 0 then
-    redis.call('HSET', meta, 'format', ARGV[2], 'id', ARGV[3], 'generations', generations, 'retention-ms', ARGV[5])
-    redis.call('DEL', groups)
-  elseif redis.call('HGET', meta, 'generations') ~= generations then
-    return 0
+-- The first and last partition of a generation, which is written as first+size.
+local function range(generation)
+  local first, size = string.match(generation, '(%d+)%+(%d+)')
+  return tonumber(first), first + size - 1
+end
+
+local function stream_info(key)
+  return redis.call('EXISTS', key) == 1 and fields(redis.call('XINFO', 'STREAM', key))
+    or { ['entries-added'] = 0, length = 0, ['last-generated-id'] = '0-0' }
+end
+
+-- Redis does not undo a script that fails, so operations check every key before their first write.
+local function refuse_leftovers(generation)
+  local first, last = range(generation)
+  for partition = first, last do
+    if stream_info(partition_key(partition))['last-generated-id'] == SEALED then
+      return redis.error_reply('ERR ' .. partition_key(partition) .. ' is a sealed partition of a deleted stream; delete that key too')
+    end
   end
-  for partition = 0, ARGV[4] - 1 do
+end
+
+local function create_keys(generation)
+  local first, last = range(generation)
+  for partition = first, last do
     local key = partition_key(partition)
     if redis.call('EXISTS', key) == 0 then
       -- The only way to make a stream key without adding an entry.
@@ -38,15 +58,58 @@ function operations.create()
       redis.call('XGROUP', 'DESTROY', key, 'empty')
     end
   end
+end
+
+local operations = {}
+
+-- format, id, partitions, retention. Run again, it restores partition keys that were deleted.
+function operations.create()
+  if redis.call('EXISTS', meta) == 0 then
+    local refusal = refuse_leftovers('0+' .. ARGV[4])
+    if refusal then
+      return refusal
+    end
+    redis.call('HSET', meta, 'format', ARGV[2], 'id', ARGV[3], 'generations', '0+' .. ARGV[4], 'retention-ms', ARGV[5])
+    redis.call('DEL', groups, ends)
+  elseif string.match(current_generation(), '%d+$') ~= ARGV[4] then
+    return 0
+  end
+  create_keys(current_generation())
+  return 1
+end
+
+-- id, the generation to seal, the one to open.
+function operations.resize()
+  if redis.call('HGET', meta, 'id') ~= ARGV[2] or current_generation() ~= ARGV[3] then
+    return 0
+  end
+  local refusal = refuse_leftovers(ARGV[4])
+  if refusal then
+    return refusal
+  end
+  local first, last = range(ARGV[3])
+  local final = {}
+  for partition = first, last do
+    local info = stream_info(partition_key(partition))
+    final[partition] = string.format('%.0f %s', info['entries-added'], info['last-generated-id'])
+  end
+  create_keys(ARGV[3])
+  create_keys(ARGV[4])
+  for partition = first, last do
+    redis.call('HSET', ends, partition, final[partition])
+    redis.call('XSETID', partition_key(partition), SEALED)
+  end
+  redis.call('HSET', meta, 'generations', redis.call('HGET', meta, 'generations') .. ' ' .. ARGV[4])
+  -- Ends every reader's wait.
+  redis.call('XADD', meta .. ':resizes', 'MAXLEN', 1, '*', 'generation', ARGV[4])
   return 1
 end
 
 -- generation, then for each event: partition, number of arguments, the fields and values.
 function operations.append()
-  if string.match(redis.call('HGET', meta, 'generations'), '%S+$') ~= ARGV[2] then
+  if current_generation() ~= ARGV[2] then
     return 0
   end
-  -- Redis does not undo a script that fails, so check every key before the first write.
   local keys = {}
   local i = 3
   while i <= #ARGV do
@@ -71,13 +134,12 @@ end
 function operations.bounds()
   local answer = { redis.call('HGET', meta, 'id') }
   for i = 2, #ARGV do
-    local key = partition_key(ARGV[i])
-    local info = redis.call('EXISTS', key) == 1 and fields(redis.call('XINFO', 'STREAM', key))
-      or { ['entries-added'] = 0, length = 0, ['last-generated-id'] = '0-0' }
+    local info = stream_info(partition_key(ARGV[i]))
     if not info['entries-added'] then
       return redis.error_reply('ERR Leasehold needs Redis 7 or later')
     end
-    answer[i] = { info['entries-added'], info['length'], info['last-generated-id'] }
+    local added, last_id = string.match(redis.call('HGET', ends, ARGV[i]) or '', '(%d+) (.+)')
+    answer[i] = { tonumber(added or info['entries-added']), info['length'], last_id or info['last-generated-id'] }
   end
   return answer
 end
@@ -126,6 +188,29 @@ function operations.trim()
   local key, keep_from = partition_key(ARGV[2]), string.format('%.0f-%.0f', ms, seq)
   local deleted = redis.call('XTRIM', key, 'MINID', '~', keep_from, 'LIMIT', ARGV[3])
   return deleted > 0 and deleted or redis.call('XTRIM', key, 'MINID', keep_from)
+end
+
+-- Removes the oldest generation and returns it, if it is sealed and empty and the stream has a group.
+function operations.clean()
+  local oldest, others = string.match(redis.call('HGET', meta, 'generations'), '^(%S+) (.+)')
+  local names = redis.call('SMEMBERS', groups)
+  if not oldest or #names == 0 then
+    return 0
+  end
+  local first, last = range(oldest)
+  for partition = first, last do
+    if redis.call('XLEN', partition_key(partition)) > 0 then
+      return 0
+    end
+  end
+  for partition = first, last do
+    redis.call('DEL', partition_key(partition))
+    for _, group in ipairs(names) do
+      redis.call('HDEL', progress_key(group), partition)
+    end
+  end
+  redis.call('HSET', meta, 'generations', others)
+  return oldest
 end
 
 if ARGV[1] ~= 'create' and redis.call('EXISTS', meta) == 0 then

@@ -1,24 +1,22 @@
 package dev.leasehold.service.scaling;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Maps;
 import dev.leasehold.admin.GroupDescription;
 import dev.leasehold.admin.PartitionDescription;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.events.Checkpoint;
-import dev.leasehold.source.Bounds;
-import dev.leasehold.source.Position;
+import dev.leasehold.source.Layout;
 import dev.leasehold.source.Source;
 import dev.leasehold.source.SourceException;
 import dev.leasehold.source.Sources;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each partition's lag from its owner or, where none reports it, from the source and the checkpoint. */
@@ -26,6 +24,11 @@ final class LoadMeter implements AutoCloseable {
     private final @Nullable String uri;
     private final @Nullable String stream;
     private volatile @Nullable Source source;
+
+    /** What the source says: lags by partition, and how many partitions take new events. */
+    private record Measured(Map<Integer, Long> lags, int openPartitions) {
+        static final Measured NOTHING = new Measured(Map.of(), Integer.MAX_VALUE);
+    }
 
     LoadMeter(@Nullable String uri, @Nullable String stream) {
         this.uri = uri;
@@ -40,7 +43,7 @@ final class LoadMeter implements AutoCloseable {
         List<PartitionDescription> unreported = group.partitions().stream()
                 .filter(partition -> reported(partition) == null)
                 .toList();
-        Map<Integer, Long> measured = Map.of();
+        Measured measured = Measured.NOTHING;
         String missing = null;
         try {
             measured = unreported.isEmpty() ? measured : fromSource(group, unreported);
@@ -49,7 +52,7 @@ final class LoadMeter implements AutoCloseable {
         }
         long total = 0;
         List<Long> workable = new ArrayList<>();
-        Map<Integer, Long> beyond = new HashMap<>(measured);
+        Map<Integer, Long> beyond = new HashMap<>(measured.lags());
         for (PartitionDescription partition : group.partitions()) {
             Long fromSource = beyond.remove(partition.partition());
             Long lag = fromSource != null ? fromSource : reported(partition);
@@ -66,6 +69,9 @@ final class LoadMeter implements AutoCloseable {
         int partitions = (int) group.partitions().stream()
                 .filter(partition -> !partition.paused())
                 .count();
+        // After a shrink, the group may not yet have retired the sealed partitions that it has read to their end.
+        int busy = (int) workable.stream().filter(lag -> lag > 0).count();
+        partitions = Math.min(partitions, Math.max(busy, measured.openPartitions()));
         return new Load(group.summarize().agents(), partitions, total, workable, missing);
     }
 
@@ -74,36 +80,40 @@ final class LoadMeter implements AutoCloseable {
         return partition.owner() == null ? null : partition.lagEvents();
     }
 
-    /** Also of the partitions that the stream gained while no agent was there to add them to the group. */
-    private Map<Integer, Long> fromSource(GroupDescription group, List<PartitionDescription> unreported) {
+    /**
+     * Also of the partitions that the stream gained while no agent was there to add them to the group. One that waits
+     * after a resize can use no agent yet, so it counts towards the partition that it waits for, as in an owner's report.
+     */
+    private Measured fromSource(GroupDescription group, List<PartitionDescription> unreported) {
         if (uri == null) {
-            return Map.of();
+            return Measured.NOTHING;
         }
         Source open = open(uri, group);
-        Set<Integer> existing = new HashSet<>(open.layout().partitions());
-        int last = group.partitions().get(group.partitions().size() - 1).partition();
-        Map<Integer, Optional<Position>> checkpoints = new HashMap<>();
-        existing.stream().filter(number -> number > last).forEach(number -> checkpoints.put(number, Optional.empty()));
-        Map<Integer, Long> lags = new HashMap<>();
-        for (PartitionDescription partition : unreported) {
-            lags.put(partition.partition(), 0L);
-            if (existing.contains(partition.partition())) {
-                checkpoints.put(
-                        partition.partition(),
-                        Optional.ofNullable(partition.checkpoint())
-                                .flatMap(Checkpoint::whole)
-                                .map(Checkpoint::position));
-            }
-        }
-        Map<Integer, Bounds> all = open.bounds(checkpoints.keySet());
-        checkpoints.forEach((number, checkpoint) -> {
-            Bounds bounds = requireNonNull(all.get(number));
-            Position from = checkpoint
-                    .filter(position -> bounds.gapAt(position).isEmpty())
-                    .orElse(bounds.start());
-            lags.put(number, bounds.end().offset() - from.offset());
+        Layout layout = open.layout();
+        Set<Integer> active =
+                group.partitions().stream().map(PartitionDescription::partition).collect(Collectors.toSet());
+        Map<Integer, PartitionDescription> asked = Maps.uniqueIndex(unreported, PartitionDescription::partition);
+        Map<Integer, Integer> waiting = layout.waitingFor(active::contains);
+        int last = Collections.max(active);
+        Map<Integer, Long> passed = layout.sealed().isEmpty()
+                ? Map.of()
+                : open.retention()
+                        .map(retention -> retention.groups().get(group.name()))
+                        .orElse(Map.of());
+        Map<Integer, Long> lags = new HashMap<>(Maps.transformValues(asked, any -> 0L));
+        List<Integer> wanted = layout.partitions().stream()
+                .filter(number -> asked.containsKey(waiting.getOrDefault(number, number))
+                        || (number > last && !waiting.containsKey(number)))
+                .toList();
+        open.bounds(wanted).forEach((number, bounds) -> {
+            PartitionDescription known = asked.get(number);
+            Long offset = passed.get(number);
+            String checkpoint = known != null
+                    ? known.checkpoint()
+                    : offset == null ? null : bounds.end().at(offset).toString();
+            lags.merge(waiting.getOrDefault(number, number), Checkpoint.eventsAfter(checkpoint, bounds), Long::sum);
         });
-        return lags;
+        return new Measured(lags, layout.current().size());
     }
 
     private Source open(String at, GroupDescription group) {

@@ -1,0 +1,116 @@
+package dev.leasehold.events;
+
+import com.google.common.primitives.Ints;
+import dev.leasehold.core.model.PartitionSet;
+import dev.leasehold.core.model.Settings;
+import dev.leasehold.source.Generation;
+import dev.leasehold.source.Layout;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Where a group stands in its stream's generations. It is all in the group's settings, so each step is one change of
+ * the plan. A partition is <em>active</em>; or <em>waiting</em>, because an active one may hold earlier events of its
+ * keys; or else <em>finished</em>. Only active partitions have owners, which keeps each key in order.
+ *
+ * @param known the generations that the group has records for
+ */
+record Succession(Settings settings, Layout known) {
+    /** A group whose stream was never resized has one generation, and has not noted the stream's id. */
+    static Succession of(Settings settings) {
+        String noted = settings.attributes().get(Settings.GENERATIONS);
+        return new Succession(
+                settings,
+                noted != null
+                        ? Layout.parse(noted)
+                        : new Layout(
+                                "", List.of(new Generation(0, settings.active().end()))));
+    }
+
+    /** Starts in the last of these generations. */
+    static Succession startingIn(Layout layout, Settings settings) {
+        PartitionSet partitions = setOf(layout.current().partitions());
+        return new Succession(settings.withActive(partitions), layout);
+    }
+
+    static Succession atStartOf(Layout layout, Settings settings) {
+        return startingIn(new Layout(layout.streamId(), layout.generations().subList(0, 1)), settings);
+    }
+
+    /** The group's place among the generations that it knows, given what the stream looks like now. */
+    Succession in(Layout stream) {
+        Generation oldest = stream.generations().get(0);
+        if (!known.streamId().isEmpty()) {
+            // In a stream that was recreated, the old checkpoints halt the partitions until an operator sets them.
+            return known.streamId().equals(stream.streamId()) ? this : atStartOf(stream, settings);
+        }
+        // Until its first resize a stream only gains partitions, whatever a Kafka broker that lags may say.
+        int size = stream.current().firstPartition() == 0
+                ? Math.max(oldest.size(), known.current().size())
+                : oldest.firstPartition() == 0
+                        ? oldest.size()
+                        : Math.min(oldest.firstPartition(), known.current().size());
+        return startingIn(new Layout(stream.streamId(), List.of(new Generation(0, size))), settings);
+    }
+
+    static PartitionSet setOf(Collection<Integer> partitions) {
+        return PartitionSet.of(Ints.toArray(partitions));
+    }
+
+    /** Each waiting partition, with an active one that it waits for. */
+    Map<Integer, Integer> waiting() {
+        return known.waitingFor(settings.active()::contains);
+    }
+
+    /** These partitions, and all that may hold later events of their keys. */
+    PartitionSet onwardFrom(PartitionSet partitions) {
+        return partitions.plus(setOf(known.waitingFor(partitions::contains).keySet()));
+    }
+
+    PartitionSet all() {
+        return setOf(known.partitions()).plus(settings.active());
+    }
+
+    PartitionSet finished() {
+        return all().minus(onwardFrom(settings.active()));
+    }
+
+    /** With a generation that waits for the others, and without the finished ones that the stream has cleaned up. */
+    Succession plus(Generation next, Layout stream) {
+        int needed = Math.min(
+                stream.generations().get(0).firstPartition(),
+                settings.active().stream().min().orElse(0));
+        List<Generation> kept = known.generations().stream()
+                .filter(generation -> generation.end() > needed)
+                .toList();
+        return new Succession(settings.withRecords(next.end()), new Layout(stream.streamId(), kept).plus(next));
+    }
+
+    /** Retires active partitions, and starts those that waited for nothing else. */
+    Succession finish(PartitionSet partitions) {
+        return withUnfinished(
+                settings.without(partitions), onwardFrom(settings.active()).minus(partitions));
+    }
+
+    /** Goes back to partitions that may be finished. What follows them waits again. */
+    Succession reopen(PartitionSet partitions) {
+        return withUnfinished(settings, settings.active().plus(partitions));
+    }
+
+    private Succession withUnfinished(Settings changed, PartitionSet unfinished) {
+        PartitionSet waiting = setOf(known.waitingFor(unfinished::contains).keySet());
+        return new Succession(changed.withActive(unfinished.minus(waiting)), known);
+    }
+
+    /** The settings to store. */
+    Settings toSettings() {
+        Map<String, String> attributes = new HashMap<>(settings.attributes());
+        attributes.remove(Settings.GENERATIONS);
+        if (known.current().firstPartition() > 0) {
+            attributes.put(Settings.GENERATIONS, known.toString());
+        }
+        return settings.withAttributes(attributes);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.leasehold.source;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Tells one reader which of its partitions have ended. It asks the source nothing until one may be sealed. */
+public final class Seals {
+    private final Source source;
+    private int sealedBelow;
+
+    public Seals(Source source) {
+        this.source = source;
+    }
+
+    /** The partitions below this number may be sealed. Too high a number costs one request. */
+    public void suspectBelow(int partition) {
+        sealedBelow = partition;
+    }
+
+    /** What a read found, plus an end for each sealed partition that has nothing after its position. */
+    public List<Fetch> withEnds(Map<Integer, Position> from, List<Fetch> found) {
+        if (sealedBelow == 0) {
+            return found;
+        }
+        Set<Integer> quiet = new HashSet<>(Sets.filter(from.keySet(), partition -> partition < sealedBelow));
+        found.forEach(fetch -> quiet.remove(fetch.partition()));
+        if (quiet.isEmpty()) {
+            return found;
+        }
+        // The layout first: only bounds that are read after the seal was seen are final.
+        sealedBelow = source.layout().current().firstPartition();
+        quiet.removeIf(partition -> partition >= sealedBelow);
+        List<Fetch> all = new ArrayList<>(found);
+        source.bounds(quiet).forEach((partition, bounds) -> {
+            Position position = requireNonNull(from.get(partition));
+            Optional<String> gap = bounds.gapAt(position);
+            if (gap.isPresent()) {
+                all.add(new Fetch.Gap(partition, gap.get()));
+            } else if (position.hasReached(bounds.end())) {
+                all.add(new Fetch.End(partition));
+            }
+        });
+        return all;
+    }
+}
