@@ -92,7 +92,8 @@ final class Session {
             }
         }
         // An orderly end is a transaction of its own, which can wait until the others have claimed what was released.
-        Background.runAfter(politely ? POLITE_DELAY_MILLIS : 0, () -> {
+        // A client that watches nothing is no agent, and its process may be about to end.
+        Background.runAfter(politely && !observer.equals(Store.Observer.NONE) ? POLITE_DELAY_MILLIS : 0, () -> {
             if (!politely) {
                 // Makes the handle drop its socket without waiting for a silent server to confirm.
                 Thread.currentThread().interrupt();

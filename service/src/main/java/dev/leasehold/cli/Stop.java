@@ -2,11 +2,13 @@ package dev.leasehold.cli;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 import org.slf4j.LoggerFactory;
 
 /** Lets a command that runs until Ctrl-C or SIGTERM finish in order, and exit with its own code. */
 final class Stop {
+    private static final long LONGEST_CLOSE_NANOS = 200_000_000;
     private static final CompletableFuture<Void> SIGNALLED = new CompletableFuture<>();
     private static volatile boolean expected;
 
@@ -36,13 +38,32 @@ final class Stop {
             }
         }));
         try {
-            code.complete(command.getAsInt());
+            int result = command.getAsInt();
+            awaitEndOfSessions();
+            code.complete(result);
         } catch (Error e) {
             LoggerFactory.getLogger(Main.class).error("The command failed", e);
         } finally {
             code.complete(1);
         }
-        // An orderly exit would wait 300 ms for any thread that is still in a system call.
+
         Runtime.getRuntime().halt(code.join());
+    }
+
+    /**
+     * A ZooKeeper session closes in the background. Ending the JVM before that would leave it open on the server, and
+     * would take longer too: the JVM waits 300 ms for any thread that is in a system call. The client's thread sleeps
+     * once it is done.
+     */
+    private static void awaitEndOfSessions() {
+        long deadline = System.nanoTime() + LONGEST_CLOSE_NANOS;
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            while (thread.getName().contains("-SendThread(")
+                    && thread.isAlive()
+                    && thread.getState() != Thread.State.TIMED_WAITING
+                    && System.nanoTime() - deadline < 0) {
+                LockSupport.parkNanos(500_000);
+            }
+        }
     }
 }
