@@ -50,7 +50,7 @@ async function start() {
 
 function askForToken(refusal) {
   setToken(null);
-  const input = h('input', { type: 'password', required: true, pattern: ' *[!-~]+ *', autocomplete: 'off', 'aria-label': 'Token' });
+  const input = h('input', { type: 'password', required: true, pattern: ' *[!-~]+ *', autocomplete: 'off', placeholder: 'Token', 'aria-label': 'Token' });
   const onsubmit = event => {
     event.preventDefault();
     setToken(input.value.trim());

@@ -178,8 +178,12 @@ const isLabelled = box => box.width > box.height;
 function caption(pen, box, partition, condition, theme) {
   const write = (text, font, x, y, room) => {
     pen.font = `${font} ${theme.font}`;
-    let fitted = text.slice(0, 24);
-    while (fitted.length > 1 && pen.measureText(fitted).width > room) fitted = fitted.slice(0, -2) + '…';
+    // The middle gives way, since pods and tenants differ at their ends.
+    const letters = [...text];
+    let fitted = text;
+    for (let kept = Math.min(24, letters.length - 1); kept > 1 && pen.measureText(fitted).width > room; kept--) {
+      fitted = `${letters.slice(0, kept >> 1).join('')}…${letters.slice((kept >> 1) - kept).join('')}`;
+    }
     pen.fillText(fitted, box.x + x, box.y + y);
   };
   const marked = !isPlain(partition);

@@ -53,7 +53,7 @@ record Lifecycle(Stage stage, Shell shell, Stopwatch watch, Fleet fleet) {
     private void createAndDelete(Face face, Job create, Job delete) throws Exception {
         List<Double> deletions = new ArrayList<>();
         watch.time("Create a group", face, create, () -> deletions.add(Stopwatch.millis(delete)));
-        watch.add("Delete a group", face, Quantiles.median().compute(deletions));
+        watch.record("Delete a group", face, () -> Quantiles.median().compute(deletions), Job.NOTHING);
     }
 
     private void addNames(Face face, Job add) throws Exception {

@@ -36,9 +36,15 @@ final class Stopwatch {
 
     private record Cell(String feature, Face face) {}
 
+    private final Set<Face> faces;
     private final Set<String> features = new LinkedHashSet<>();
     private final ListMultimap<Cell, Double> figures =
             MultimapBuilder.hashKeys().arrayListValues().build();
+
+    /** Jobs of other interfaces are left out. */
+    Stopwatch(Face... faces) {
+        this.faces = Set.of(faces);
+    }
 
     static double millis(Job job) throws Exception {
         long began = System.nanoTime();
@@ -57,6 +63,9 @@ final class Stopwatch {
 
     /** For a job that returns its own time. The figure is the median of the rounds that fit, and a slow job has one. */
     void record(String feature, Face face, Callable<Double> job, Job undo) throws Exception {
+        if (!faces.contains(face)) {
+            return;
+        }
         List<Double> millis = new ArrayList<>();
         long end = System.nanoTime() + NANOS_PER_FIGURE;
         do {
@@ -66,7 +75,7 @@ final class Stopwatch {
         add(feature, face, Quantiles.median().compute(millis));
     }
 
-    /** For a job that cannot be repeated. */
+    /** For a job that cannot be repeated, and that later ones need. */
     void once(String feature, Face face, Job job) throws Exception {
         add(feature, face, millis(job));
     }

@@ -1,5 +1,6 @@
 package dev.leasehold.bench.timings;
 
+import dev.leasehold.bench.timings.Stopwatch.Face;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.leasehold.bench.report.Markdown;
@@ -34,16 +35,16 @@ public final class TimingsSuite implements Suite {
         Path scratch = Files.createTempDirectory("leasehold-timings");
         try (Stage stage = new Stage()) {
             Shell shell = new Shell(stage.zooKeeper, scratch);
-            Stopwatch groups = new Stopwatch();
+            try (Fleet fleet = new Fleet(stage, "warm-up", 293, 5)) {
+                shell.run("group describe warm-up"); // Leaves the archive of classes, as a user's first does.
+                groups(stage, shell, new Stopwatch(Face.API, Face.REST), fleet);
+            }
+            stage.admin.deleteGroup("warm-up");
+            Stopwatch groups = new Stopwatch(Face.values());
             for (Size size : SIZES) {
+                System.out.println("  " + size);
                 try (Fleet fleet = new Fleet(stage, "orders", size.partitions(), size.agents())) {
-                    System.out.println("  " + size);
-                    if (size.equals(SIZES.get(0))) {
-                        shell.run("group describe orders"); // Leaves the archive of classes, as a user's first does.
-                    }
-                    new Orders(stage, shell, groups, fleet).timeAll();
-                    new Reads(stage, shell, groups, fleet).timeAll();
-                    new Lifecycle(stage, shell, groups, fleet).timeAll();
+                    groups(stage, shell, groups, fleet);
                     if (size.equals(SIZES.get(2))) {
                         groups.addTo(page, "Groups");
                         report(targets(stage, fleet), page, results);
@@ -57,6 +58,12 @@ public final class TimingsSuite implements Suite {
             System.out.println(page);
             MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
         }
+    }
+
+    private static void groups(Stage stage, Shell shell, Stopwatch watch, Fleet fleet) throws Exception {
+        new Orders(stage, shell, watch, fleet).timeAll();
+        new Reads(stage, shell, watch, fleet).timeAll();
+        new Lifecycle(stage, shell, watch, fleet).timeAll();
     }
 
     private static List<Verdict> targets(Stage stage, Fleet fleet) throws Exception {
@@ -73,7 +80,7 @@ public final class TimingsSuite implements Suite {
     }
 
     private static Stopwatch streams(Stage stage, Shell shell) throws Exception {
-        Stopwatch watch = new Stopwatch();
+        Stopwatch watch = new Stopwatch(Face.API, Face.CLI);
         try (RedisServer redis = new RedisServer();
                 PostgresServer postgres = new PostgresServer()) {
             for (Size size : SIZES) {
