@@ -1,5 +1,6 @@
 package dev.leasehold.service;
 
+import io.dropwizard.util.DataSize;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Throwables;
@@ -24,6 +25,8 @@ import org.eclipse.jetty.server.Server;
 
 /** The service's one port. Dropwizard's admin port, with its tasks, is never opened. */
 final class Listener {
+    private static final DataSize BUFFER = DataSize.kibibytes(128);
+
     private final ServiceConfig config;
     private final InetAddress address;
 
@@ -51,6 +54,9 @@ final class Listener {
         HttpConnectorFactory connector = config.tls == null ? new HttpConnectorFactory() : secure(config.tls);
         connector.setBindHost(address.getHostAddress());
         connector.setPort(config.port);
+        // Jetty writes one buffer at a time, and its 32 KiB take three system calls for each slice of a document.
+        connector.setOutputBufferSize(BUFFER);
+        connector.setMaxBufferPoolSize(BUFFER);
         LogbackAccessRequestLogFactory noRequestLog = new LogbackAccessRequestLogFactory();
         noRequestLog.setAppenders(List.of());
         DefaultServerFactory factory = new DefaultServerFactory();

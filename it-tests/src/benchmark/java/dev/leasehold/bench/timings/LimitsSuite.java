@@ -63,6 +63,8 @@ public final class LimitsSuite implements Suite {
                         .get("checkpoint")
                         .asText();
                 checkState(last.equals(checkpoint), "the service answered with the checkpoint %s", last);
+                int export = stage.http.get(fleet.path() + "/export").status();
+                checkState(export == (checkpointBytes < 100 ? 200 : 409), "the export's status is %s", export);
                 return List.of(
                         "%,d bytes".formatted(checkpointBytes),
                         heap(stage.ensemble.leader().process()),

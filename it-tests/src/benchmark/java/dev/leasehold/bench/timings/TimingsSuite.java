@@ -21,7 +21,7 @@ public final class TimingsSuite implements Suite {
     private record Size(int partitions, int agents, int streamPartitions, int events) {}
 
     private static final List<Size> SIZES =
-            List.of(new Size(97, 3, 3, 1_009), new Size(1_009, 7, 13, 20_011), new Size(10_007, 71, 131, 200_003));
+            List.of(new Size(97, 3, 3, 1_009), new Size(1_009, 7, 13, 10_007), new Size(10_007, 71, 131, 100_003));
 
     @Override
     public String name() {

@@ -52,6 +52,7 @@ public final class BackupResource {
     @Path("groups/{group}/export")
     @Operation(summary = "A backup of a group's settings and checkpoints")
     public GroupExport exportGroup(@PathParam("group") String name) {
+        view.requireRoomForCheckpoints(name);
         return admin.group(name).export();
     }
 
@@ -64,6 +65,7 @@ public final class BackupResource {
             @Context SecurityContext security,
             OperationsResource.@Nullable EmptyOrder body)
             throws InterruptedException {
+        view.requireRoomForCheckpoints(name);
         GroupExport export = admin.group(name).sealAndExport(Caller.of(security).name());
         view.catchUp();
         return export;

@@ -39,6 +39,9 @@ public final class CheckpointsResource {
     @Operation(summary = "Set checkpoints, as `checkpoint set` does")
     public CheckpointOutcome setCheckpoints(@BeanParam Order order, @NotNull @Valid CheckpointOrder body)
             throws InterruptedException {
+        if (body.partition() == null) {
+            view.requireRoomForCheckpoints(order.group);
+        }
         try (CheckpointReset reset = new CheckpointReset(store, order.group)) {
             List<CheckpointReset.Change> changes = reset.plan(body.partition(), body.to(), null);
             if (!order.dryRun) {

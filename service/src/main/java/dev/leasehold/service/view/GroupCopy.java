@@ -36,6 +36,8 @@ final class GroupCopy {
         OWNERSHIP
     }
 
+    final LongCheckpoints longCheckpoints = new LongCheckpoints();
+
     private final OpenGroup source;
     private final Map<Key.Partition, Stored<PartitionRecord>> records = new ConcurrentHashMap<>();
     private final NavigableMap<Incarnation, Stored<MemberState>> members = new ConcurrentSkipListMap<>();
@@ -129,7 +131,7 @@ final class GroupCopy {
     private Map<Integer, Stored<PartitionRecord>> read(PartitionSet partitions, int groupSize) {
         Map<Integer, Stored<PartitionRecord>> found = new HashMap<>();
         source.readRecords(
-                partitions, (number, record) -> found.put(number, LongCheckpoints.shorten(record, groupSize)));
+                partitions, (number, record) -> found.put(number, longCheckpoints.shorten(number, record, groupSize)));
         return found;
     }
 

@@ -1,5 +1,8 @@
 package dev.leasehold.service.view;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.admin.PartitionDescription;
 import dev.leasehold.admin.internal.OpenGroup;
 import dev.leasehold.core.model.PartitionRecord;
@@ -18,15 +21,21 @@ final class LongCheckpoints {
     private static final int KEPT = 64;
     private static final String MARK = "… (shortened)";
 
-    private LongCheckpoints() {}
+    /** The most that one request may hold of them, as an export does. */
+    private static final int CHARACTERS_AT_ONCE = 50_000_000;
+
+    /** Of those that are shortened, by partition. */
+    private final Map<Integer, Integer> lengths = new ConcurrentHashMap<>();
 
     /** The record as the view keeps it, in a group of so many. */
-    static Stored<PartitionRecord> shorten(Stored<PartitionRecord> stored, int records) {
+    Stored<PartitionRecord> shorten(int number, Stored<PartitionRecord> stored, int records) {
         PartitionRecord record = stored.value();
         String checkpoint = record.checkpoint();
         if (checkpoint == null || checkpoint.length() <= CHARACTERS_PER_GROUP / Math.max(1, records)) {
+            lengths.remove(number);
             return stored;
         }
+        lengths.put(number, checkpoint.length());
         int end = Character.isLowSurrogate(checkpoint.charAt(KEPT)) ? KEPT - 1 : KEPT;
         PartitionRecord shortened = new PartitionRecord(
                 record.name(),
@@ -39,6 +48,15 @@ final class LongCheckpoints {
                 record.status(),
                 record.checkpointMillis());
         return new Stored<>(shortened, stored.version(), stored.modifiedMillis());
+    }
+
+    void requireRoomForAll() {
+        if (lengths.values().stream().mapToLong(length -> length).sum() > CHARACTERS_AT_ONCE) {
+            throw new LeaseholdException(
+                    LeaseholdException.Kind.CONFLICT,
+                    "the group's checkpoints total more than the 50 MB that the service takes at once; use the"
+                            + " command line");
+        }
     }
 
     /** A checkpoint that happens to end like a shortened one costs a needless read, and nothing else. */

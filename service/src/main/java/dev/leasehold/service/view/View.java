@@ -84,6 +84,14 @@ public final class View implements AutoCloseable {
         }
     }
 
+    /** Refuses a request that would hold all of a group's checkpoints, if they could exhaust the heap. */
+    public void requireRoomForCheckpoints(String name) {
+        GroupCopy copy = replica.copy(name);
+        if (copy != null) {
+            copy.longCheckpoints.requireRoomForAll();
+        }
+    }
+
     /** The administration API on the data in memory, for reading only. */
     public Admin reader() {
         requireLoaded();
