@@ -1,6 +1,5 @@
 package dev.leasehold.service;
 
-import io.dropwizard.util.DataSize;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Throwables;
@@ -11,6 +10,7 @@ import io.dropwizard.core.setup.Environment;
 import io.dropwizard.jetty.HttpConnectorFactory;
 import io.dropwizard.jetty.HttpsConnectorFactory;
 import io.dropwizard.request.logging.LogbackAccessRequestLogFactory;
+import io.dropwizard.util.DataSize;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;

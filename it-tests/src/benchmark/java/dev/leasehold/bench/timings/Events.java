@@ -49,6 +49,7 @@ record Events(Stage stage, Shell shell, Stopwatch watch, String label, String ur
                 processor.start();
                 checkState(left.await(1, TimeUnit.MINUTES));
             });
+            watch.once(label + ": double the partitions", API, () -> source.resize(2 * partitions));
         }
         stage.admin.deleteGroup(name);
     }
@@ -64,6 +65,10 @@ record Events(Stage stage, Shell shell, Stopwatch watch, String label, String ur
                 CLI,
                 shell.millisUntil(records.size(), "consume --group " + name + stream));
         watch.once(label + ": describe a stream", CLI, () -> shell.run("stream describe" + stream));
+        watch.once(
+                label + ": double the partitions",
+                CLI,
+                () -> shell.run("stream resize --partitions " + 2 * partitions + stream));
         stage.admin.deleteGroup(name);
     }
 }

@@ -22,10 +22,16 @@ final class Stopwatch {
     private static final int MOST_ROUNDS = 15;
 
     enum Face {
-        API,
-        CLI,
-        REST,
-        DASHBOARD
+        API("Java API"),
+        CLI("CLI"),
+        REST("REST"),
+        DASHBOARD("Dashboard");
+
+        private final String label;
+
+        Face(String label) {
+            this.label = label;
+        }
     }
 
     interface Job {
@@ -36,14 +42,14 @@ final class Stopwatch {
 
     private record Cell(String feature, Face face) {}
 
-    private final Set<Face> faces;
+    private final List<Face> faces;
     private final Set<String> features = new LinkedHashSet<>();
     private final ListMultimap<Cell, Double> figures =
             MultimapBuilder.hashKeys().arrayListValues().build();
 
     /** Jobs of other interfaces are left out. */
     Stopwatch(Face... faces) {
-        this.faces = Set.of(faces);
+        this.faces = List.of(faces);
     }
 
     static double millis(Job job) throws Exception {
@@ -88,11 +94,13 @@ final class Stopwatch {
     void addTo(Markdown page, String heading) {
         page.table(
                 heading,
-                List.of("Milliseconds: small / usual / ten times", "Java API", "CLI", "REST", "Dashboard"),
+                Stream.concat(
+                                Stream.of("Milliseconds: small / usual / ten times"),
+                                faces.stream().map(face -> face.label))
+                        .toList(),
                 features.stream()
                         .map(feature -> Stream.concat(
-                                        Stream.of(feature),
-                                        Stream.of(Face.values()).map(face -> text(new Cell(feature, face))))
+                                        Stream.of(feature), faces.stream().map(face -> text(new Cell(feature, face))))
                                 .toList()));
     }
 

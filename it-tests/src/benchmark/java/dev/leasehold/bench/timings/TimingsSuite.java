@@ -1,6 +1,5 @@
 package dev.leasehold.bench.timings;
 
-import dev.leasehold.bench.timings.Stopwatch.Face;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.leasehold.bench.report.Markdown;
@@ -9,6 +8,7 @@ import dev.leasehold.bench.suite.Results;
 import dev.leasehold.bench.suite.Run;
 import dev.leasehold.bench.suite.Suite;
 import dev.leasehold.bench.suite.Verdict;
+import dev.leasehold.bench.timings.Stopwatch.Face;
 import dev.leasehold.it.support.PostgresServer;
 import dev.leasehold.it.support.RedisServer;
 import java.nio.file.Files;
@@ -32,6 +32,7 @@ public final class TimingsSuite implements Suite {
     public void measure(String part, Options options, Results results) throws Exception {
         Markdown page = new Markdown("Timings");
         page.paragraph(Run.startingNow(options).description());
+        Path file = options.output().resolve("timings.md");
         Path scratch = Files.createTempDirectory("leasehold-timings");
         try (Stage stage = new Stage()) {
             Shell shell = new Shell(stage.zooKeeper, scratch);
@@ -47,6 +48,7 @@ public final class TimingsSuite implements Suite {
                     groups(stage, shell, groups, fleet);
                     if (size.equals(SIZES.get(2))) {
                         groups.addTo(page, "Groups");
+                        Files.writeString(file, page.toString()); // Kept, should the rest be cut short.
                         report(targets(stage, fleet), page, results);
                     }
                 }
@@ -54,7 +56,7 @@ public final class TimingsSuite implements Suite {
             }
             streams(stage, shell).addTo(page, "Streams");
         } finally {
-            Files.writeString(options.output().resolve("timings.md"), page.toString());
+            Files.writeString(file, page.toString());
             System.out.println(page);
             MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
         }

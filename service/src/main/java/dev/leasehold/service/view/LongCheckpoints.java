@@ -1,15 +1,15 @@
 package dev.leasehold.service.view;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.admin.PartitionDescription;
 import dev.leasehold.admin.internal.OpenGroup;
+import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.PartitionRecord;
 import dev.leasehold.core.model.PartitionSet;
 import dev.leasehold.core.store.Key;
 import dev.leasehold.core.store.Stored;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
