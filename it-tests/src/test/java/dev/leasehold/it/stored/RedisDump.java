@@ -68,9 +68,11 @@ final class RedisDump {
             lines.add(line(Stream.concat(Stream.of("XADD", key, text(parts.get(0))), fields)
                     .toArray(String[]::new)));
         }
-        var info = redis.xinfoStream(key);
-        String added = String.valueOf(info.getStreamInfo().get("entries-added"));
-        lines.add(line("XSETID", key, info.getLastGeneratedId().toString(), "ENTRIESADDED", added));
+        // Through a script, since the client cannot read the last id of a sealed partition.
+        List<?> info = (List<?>) redis.eval("return redis.call('XINFO', 'STREAM', KEYS[1])", 1, key);
+        String lastId = info.get(info.indexOf("last-generated-id") + 1).toString();
+        String added = info.get(info.indexOf("entries-added") + 1).toString();
+        lines.add(line("XSETID", key, lastId, "ENTRIESADDED", added));
         return lines;
     }
 

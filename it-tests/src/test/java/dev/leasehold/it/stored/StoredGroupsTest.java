@@ -1,9 +1,6 @@
 package dev.leasehold.it.stored;
 
 import static dev.leasehold.it.stored.GroupStory.PATIENCE;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -22,24 +19,15 @@ import dev.leasehold.agent.Lease;
 import dev.leasehold.core.model.WorkStatus;
 import dev.leasehold.it.support.Cli;
 import dev.leasehold.it.support.Http;
-import dev.leasehold.it.support.PostgresServer;
-import dev.leasehold.it.support.RedisServer;
 import dev.leasehold.service.Service;
-import dev.leasehold.source.Event;
-import dev.leasehold.source.Source;
-import dev.leasehold.source.Sources;
 import dev.leasehold.zookeeper.EmbeddedZooKeeper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -48,10 +36,10 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Opens what each release wrote. {@link GroupStory} and {@link StreamStory} tell what is in it. */
+/** Opens the groups and the export file that each release wrote. {@link GroupStory} tells what is in them. */
 @ParameterizedClass
 @MethodSource("releases")
-class StoredFormatTest {
+class StoredGroupsTest {
     static final Path FIXTURES = Path.of("src/test/resources/stored");
 
     @Parameter
@@ -181,57 +169,6 @@ class StoredFormatTest {
                                     http.get("/api/v1/groups/shards/scaling").body())
                             .contains("\"totalLag\":0,", "\"desiredAgents\":3,"));
         }
-    }
-
-    @Test
-    void aProcessorReadsOnInRedis() throws IOException {
-        try (RedisServer redis = new RedisServer()) {
-            RedisDump.load(release.resolve("redis.txt"), redis);
-
-            assertReadsOn("shipping", redis.uri());
-        }
-    }
-
-    @Test
-    void aProcessorReadsOnInPostgres() throws Exception {
-        String uri = PostgresServer.shared()
-                .createDatabase("stored_" + release.getFileName().toString().replaceAll("\\W", "_"));
-        try (Connection connection = DriverManager.getConnection(uri);
-                Statement statement = connection.createStatement()) {
-            statement.execute(Files.readString(release.resolve("postgres.sql")));
-        }
-
-        assertReadsOn("billing", uri);
-    }
-
-    private void assertReadsOn(String group, String uri) {
-        try (Source source = Sources.open(uri, "orders")) {
-            assertThat(source.retention().orElseThrow().period()).isEqualTo(StreamStory.RETENTION);
-            assertThat(source.retention().orElseThrow().groups()).containsOnlyKeys(group);
-            StreamStory.send(source, 24, 30);
-
-            assertOrders(StreamStory.handle(zooKeeper.address(), group, uri, source, 18), 12, 30);
-            assertOrders(StreamStory.handle(zooKeeper.address(), "newcomer", uri, source, 24), 6, 30);
-        }
-    }
-
-    private static void assertOrders(List<Event> events, int from, int to) {
-        Map<String, List<String>> expected = IntStream.range(from, to)
-                .boxed()
-                .collect(groupingBy(
-                        order -> StreamStory.KEYS.get(order % StreamStory.KEYS.size()),
-                        mapping(order -> "order " + order + ", id-" + order + ", north", toList())));
-        assertThat(events.stream()
-                        .collect(groupingBy(
-                                Event::key,
-                                mapping(
-                                        event -> String.join(
-                                                ", ",
-                                                event.text(),
-                                                event.id(),
-                                                event.headers().get("region")),
-                                        toList()))))
-                .isEqualTo(expected);
     }
 
     private static void assertTenants(GroupDescription group, boolean sealed) {
