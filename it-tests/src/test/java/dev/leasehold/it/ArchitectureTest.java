@@ -1,5 +1,6 @@
 package dev.leasehold.it;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -130,6 +131,19 @@ class ArchitectureTest {
                 .isNotEmpty()
                 .noneMatch(member -> member.getAllInvolvedRawTypes().stream()
                         .anyMatch(type -> type.getName().startsWith("com.google.")));
+    }
+
+    /** A type that is added to the list is a promise to users, so hide it if they can do without. */
+    @Test
+    void thePublicTypesAreTheListedOnes() throws IOException {
+        List<String> listed = Files.readAllLines(Path.of("src/test/resources/public-types.txt"));
+
+        assertThat(EMBEDDED.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .filter(not(resideInAnyPackage("..internal..", "..core.plan", "..core.protocol")))
+                        .map(JavaClass::getName))
+                .containsExactlyInAnyOrderElementsOf(listed);
     }
 
     private static JavaClasses compiled(String... modules) {
