@@ -48,8 +48,8 @@ public final class TimingsSuite implements Suite {
                     groups(stage, shell, groups, fleet);
                     if (size.equals(SIZES.get(2))) {
                         groups.addTo(page, "Groups");
-                        Files.writeString(file, page.toString()); // Kept, should the rest be cut short.
                         report(targets(stage, fleet), page, results);
+                        Files.writeString(file, page.toString()); // Kept, should the rest be cut short.
                     }
                 }
                 stage.admin.deleteGroup("orders");
