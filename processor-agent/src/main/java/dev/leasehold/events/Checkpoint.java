@@ -10,13 +10,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param copy whether it only echoes a position kept in the handler's database. One that is not a copy overrides the
  *     database, which is how an operator's reset reaches a group that processes exactly once.
+ * @param finished whether the partition is sealed and its work has ended here, so that any agent may retire it
  */
-public record Checkpoint(Position position, boolean copy) {
+public record Checkpoint(Position position, boolean copy, boolean finished) {
     private static final String COPY = "/db";
+    private static final String FINISHED = "/end";
+
+    public Checkpoint(Position position, boolean copy) {
+        this(position, copy, false);
+    }
 
     public static Checkpoint parse(String text) {
-        boolean copy = text.endsWith(COPY);
-        return new Checkpoint(Position.parse(copy ? text.substring(0, text.length() - COPY.length()) : text), copy);
+        String unfinished = withoutSuffix(text, FINISHED);
+        return new Checkpoint(
+                Position.parse(withoutSuffix(unfinished, COPY)), unfinished.endsWith(COPY), text.endsWith(FINISHED));
+    }
+
+    private static String withoutSuffix(String text, String suffix) {
+        return text.endsWith(suffix) ? text.substring(0, text.length() - suffix.length()) : text;
     }
 
     /** Empty for any other text, such as an operator's "earliest" that no owner has resolved yet. */
@@ -41,6 +52,6 @@ public record Checkpoint(Position position, boolean copy) {
 
     @Override
     public String toString() {
-        return position + (copy ? COPY : "");
+        return position + (copy ? COPY : "") + (finished ? FINISHED : "");
     }
 }

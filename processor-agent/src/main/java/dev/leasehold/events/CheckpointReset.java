@@ -146,7 +146,7 @@ public final class CheckpointReset implements AutoCloseable {
         OpenGroup group = open();
         if (source != null) {
             try (StreamBinding binding = new StreamBinding(store, groupName, source, StartFrom.EARLIEST)) {
-                binding.advance(List.of());
+                binding.advance();
             }
         }
         new CheckpointWriter(group).write(changes, source, actor);

@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -107,12 +106,7 @@ final class CheckpointWriter {
         long deadline = System.nanoTime() + RELEASE_WAIT.toNanos();
         while (System.nanoTime() - deadline < 0) {
             long now = group.nowMillis();
-            Set<Incarnation> renewing = new HashSet<>();
-            group.members().forEach((key, member) -> {
-                if (now - member.modifiedMillis() <= key.incarnation().leaseMillis()) {
-                    renewing.add(key.incarnation());
-                }
-            });
+            Set<Incarnation> renewing = OpenGroup.renewing(group.members(), now);
             if (group.records(partitions).values().stream()
                     .map(stored -> stored.value().owner())
                     .noneMatch(owner -> owner != null && renewing.contains(owner.incarnation()))) {

@@ -5,7 +5,6 @@ import dev.leasehold.agent.Lease;
 import dev.leasehold.agent.LeaseListener;
 import dev.leasehold.source.Source;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -144,12 +143,9 @@ final class Engine implements LeaseListener, AutoCloseable {
     }
 
     void retire() {
-        List<StreamBinding.Finished> finished = works.values().stream()
-                .filter(work -> work.lease().keepWorking())
-                .flatMap(work -> work.finished().stream())
-                .toList();
-        if (!finished.isEmpty()) {
-            binding.advance(finished);
+        if (works.values().stream()
+                .anyMatch(work -> work.hasEnded() && work.lease().keepWorking())) {
+            binding.advance();
         }
     }
 

@@ -63,10 +63,23 @@ final class GroupRecords {
     }
 
     private void create(int existing, int end, long token, @Nullable String checkpoint) {
-        if (end > existing) {
-            PartitionRecord fresh = PartitionRecord.fresh(null, token).withProgress(checkpoint, WorkStatus.UNKNOWN);
-            group.createRecords(PartitionSet.first(end).minus(PartitionSet.first(existing)), number -> fresh);
+        PartitionSet missing = PartitionSet.first(end).minus(PartitionSet.first(existing));
+        PartitionRecord fresh = PartitionRecord.fresh(null, token).withProgress(checkpoint, WorkStatus.UNKNOWN);
+        if (!missing.isEmpty() && !createAtOnce(missing, fresh)) {
+            group.createRecords(missing, number -> fresh);
         }
+    }
+
+    /** Keys are paused meanwhile, so this skips making room for the records: there nearly always is some. */
+    private boolean createAtOnce(PartitionSet partitions, PartitionRecord fresh) {
+        if (partitions.size() > PER_TRANSACTION) {
+            return false;
+        }
+        List<Op> ops =
+                new ArrayList<>(List.of(new Op.Check(Key.HEADER, group.header().version())));
+        partitions.stream().forEach(number -> ops.add(new Op.Create<>(new Key.Partition(number), fresh)));
+        return group.calls().call(group.ref(), new Request.Write(ops)) instanceof Reply.Written
+                || group.records(partitions).size() == partitions.size();
     }
 
     /** Lifts the tokens of partitions that are to be replayed above all so far, each generation above the one before. */

@@ -78,39 +78,27 @@ final class PartitionWork implements PartitionContext {
                 options.checkpoints().manual(), "build the processor with manualCheckpoints() to checkpoint by hand");
         checkArgument(event.partition() == lease.partition(), "%s is not of partition %s", event, lease.name());
         CompletableFuture<Void> stored = progress.store(event.position());
-        var unused = stored.thenRun(this::retireIfFinished);
+        var unused = stored.thenRun(this::markIfFinished);
         return stored;
     }
 
     /** Why the work is blocked, until it moves on. */
     @Nullable
     String error() {
-        boolean withheld =
-                options.checkpoints().manual() && hasEnded() && finished().isEmpty();
+        boolean withheld = hasEnded() && !progress.mayMarkFinished();
         return withheld
                 ? "sealed by a resize, and its keys wait until the handler checkpoints its last event, "
                         + progress.passed() + "; do that in PartitionListener.onClose at the latest"
                 : error;
     }
 
-    /** Present once nothing of a sealed partition can be delivered again, not even after a crash. */
-    Optional<StreamBinding.Finished> finished() {
-        Position end = hasEnded() ? progress.passed() : null;
-        return end != null
-                        && progress.stored()
-                                .filter(stored -> stored.hasReached(end))
-                                .isPresent()
-                ? Optional.of(new StreamBinding.Finished(lease.partition(), lease.fencingToken(), end))
-                : Optional.empty();
-    }
-
-    private synchronized boolean hasEnded() {
+    synchronized boolean hasEnded() {
         return stage == Stage.ENDED;
     }
 
-    private void retireIfFinished() {
-        if (finished().isPresent()) {
-            engine.retireSoon();
+    private void markIfFinished() {
+        if (hasEnded() && progress.mayMarkFinished()) {
+            var unused = progress.markFinished().thenRun(engine::retireSoon);
         }
     }
 
@@ -258,11 +246,9 @@ final class PartitionWork implements PartitionContext {
         announced = false;
         error = null;
         advance(Stage.FLOWING, Stage.ENDED);
-        if (finished().isEmpty() && !options.checkpoints().manual()) {
-            var unused = progress.store(requireNonNull(progress.passed())).thenRun(this::retireIfFinished);
-        } else {
-            retireIfFinished();
-        }
+        markIfFinished();
+        // Connecting and making the next generation's records need not wait for the mark.
+        engine.retireSoon();
     }
 
     private void block(Throwable failure) {

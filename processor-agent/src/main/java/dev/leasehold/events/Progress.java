@@ -1,5 +1,7 @@
 package dev.leasehold.events;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.leasehold.agent.Lease;
 import dev.leasehold.source.Event;
 import dev.leasehold.source.Position;
@@ -43,7 +45,9 @@ final class Progress {
     /** Sets where the work begins; completes once the group's checkpoint says so too. */
     synchronized CompletableFuture<Void> startAt(Position position) {
         passed = position;
-        if (lease.lastCheckpoint().equals(Optional.of(text(position)))) {
+        if (checkpoint()
+                .filter(stored -> stored.position().equals(position) && stored.copy() == copies)
+                .isPresent()) {
             submitted = position;
             return CompletableFuture.completedFuture(null);
         }
@@ -107,6 +111,19 @@ final class Progress {
         return lease.checkpoint(text(position));
     }
 
+    /** Whether storing the present position would skip nothing that the handler has yet to checkpoint by hand. */
+    synchronized boolean mayMarkFinished() {
+        Position end = requireNonNull(passed);
+        return !policy.manual()
+                || stored().filter(stored -> stored.hasReached(end)).isPresent();
+    }
+
+    /** Stores the present position as the end of a sealed partition. */
+    synchronized CompletableFuture<Void> markFinished() {
+        submitted = requireNonNull(passed);
+        return lease.checkpoint(new Checkpoint(submitted, copies, true).toString());
+    }
+
     /** The position after the last finished event, or null before the work has begun. */
     synchronized @Nullable Position passed() {
         catchUp();
@@ -115,7 +132,11 @@ final class Progress {
 
     /** The position that is known to be stored, unless the checkpoint is not one. */
     Optional<Position> stored() {
-        return lease.lastCheckpoint().flatMap(Checkpoint::whole).map(Checkpoint::position);
+        return checkpoint().map(Checkpoint::position);
+    }
+
+    private Optional<Checkpoint> checkpoint() {
+        return lease.lastCheckpoint().flatMap(Checkpoint::whole);
     }
 
     synchronized @Nullable Instant eventTime() {

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +47,6 @@ final class StreamBinding implements AutoCloseable {
     private final AtomicReference<@Nullable Store> connection = new AtomicReference<>();
 
     private volatile boolean closed;
-
-    /** A sealed partition whose last event is handled and checkpointed, under the lease with this token. */
-    record Finished(int partition, long token, Position end) {}
 
     StreamBinding(Store.Connector store, String group, Source source, StartFrom startFrom) {
         this.store = store;
@@ -91,7 +89,7 @@ final class StreamBinding implements AutoCloseable {
         boolean passing = owned.stream().anyMatch(layout::isSealed);
         try {
             if (!layout.equals(followed)) {
-                advance(List.of());
+                advance();
             }
             return passing ? eventsWaitingFor(owned) : Map.of();
         } finally {
@@ -104,7 +102,7 @@ final class StreamBinding implements AutoCloseable {
     }
 
     /** The same, and in the same change of the plan replaces finished partitions by those that waited for them. */
-    synchronized void advance(List<Finished> finished) {
+    synchronized void advance() {
         Catalog catalog = catalog(connection());
         OpenGroup open = followed == null
                 ? catalog.openOrCreate(
@@ -116,7 +114,7 @@ final class StreamBinding implements AutoCloseable {
             Stored<Plan> basis = open.plan();
             // After the plan, so that the plan cannot know a newer layout than this.
             layout = source.layout();
-            now = tryAdvance(open, basis, layout, finished);
+            now = tryAdvance(open, basis, layout);
         } while (now == null);
         latestBelow = Integer.parseInt(now.settings().attributes().getOrDefault(LATEST_BELOW, "0"));
         if (followed == null || !followed.streamId().equals(layout.streamId())) {
@@ -132,8 +130,7 @@ final class StreamBinding implements AutoCloseable {
     }
 
     /** Null if someone else changed the plan first. */
-    private @Nullable Succession tryAdvance(
-            OpenGroup open, Stored<Plan> basis, Layout layout, List<Finished> finished) {
+    private @Nullable Succession tryAdvance(OpenGroup open, Stored<Plan> basis, Layout layout) {
         Settings before = basis.value().settings();
         GroupRecords records = new GroupRecords(open);
         Succession next = adopt(basis.value(), layout);
@@ -150,7 +147,7 @@ final class StreamBinding implements AutoCloseable {
                 next = next.plus(generation, layout);
             }
         }
-        Map<Integer, Position> ends = stillFinished(open, next, finished);
+        Map<Integer, Position> ends = finished(open, next);
         PartitionSet retired = Succession.setOf(ends.keySet());
         String reason = "stream " + source.stream() + " has " + layout.current().size() + " partitions";
         if (!retired.isEmpty()) {
@@ -173,24 +170,24 @@ final class StreamBinding implements AutoCloseable {
     }
 
     /**
-     * A paused partition holds its keys back, finished or not. Setting a checkpoint pauses and raises the token, so
-     * with the records read after the plan, a partition that was rewound is never retired on an old owner's word.
+     * Those of all agents: retired one agent at a time, the rest would be rebalanced at each step. A paused partition
+     * holds its keys back, finished or not. Setting a checkpoint pauses, so with the records read after the plan, one
+     * that is being rewound is never retired.
      */
-    private static Map<Integer, Position> stillFinished(OpenGroup open, Succession group, List<Finished> finished) {
-        PartitionSet working = group.settings().active().minus(group.settings().paused());
-        Map<Integer, Finished> candidates = new HashMap<>();
-        finished.stream()
-                .filter(one -> working.contains(one.partition())
-                        && group.known().isSealed(one.partition())
-                        && one.end().streamId().equals(group.known().streamId()))
-                .forEach(one -> candidates.put(one.partition(), one));
+    private static Map<Integer, Position> finished(OpenGroup open, Succession group) {
+        Settings settings = group.settings();
+        PartitionSet sealed = PartitionSet.of(settings.active().minus(settings.paused()).stream()
+                .filter(group.known()::isSealed)
+                .toArray());
         Map<Integer, Position> ends = new HashMap<>();
-        open.readRecords(Succession.setOf(candidates.keySet()), (partition, record) -> {
-            Finished one = requireNonNull(candidates.get(partition));
-            if (record.value().token() == one.token()) {
-                ends.put(partition, one.end());
-            }
-        });
+        open.readRecords(
+                sealed,
+                (partition, record) -> Optional.ofNullable(record.value().checkpoint())
+                        .flatMap(Checkpoint::whole)
+                        .filter(Checkpoint::finished)
+                        .map(Checkpoint::position)
+                        .filter(end -> end.streamId().equals(group.known().streamId()))
+                        .ifPresent(end -> ends.put(partition, end)));
         return ends;
     }
 
