@@ -316,17 +316,20 @@ CREATE FUNCTION public.leasehold_tx_shift() RETURNS bigint
 declare
     shift bigint;
 begin
-    select tx_shift into shift from leasehold_schema where written_by = xmin;
+    select tx_shift into shift from leasehold_schema where shifted_in = (select id from leasehold_copy);
     if not found then
         update leasehold_schema
-           set written_by = pg_current_xact_id()::xid,
+           set shifted_in = (select id from leasehold_copy),
                tx_shift = 1 + greatest(tx_shift, (select max(tx) from leasehold_events),
                                        (select max(upto_xmax) from leasehold_batches))
-         where (written_by = xmin) is not true;
+         where shifted_in is distinct from (select id from leasehold_copy);
         select tx_shift into strict shift from leasehold_schema;
     end if;
     return shift;
 end $$;
+CREATE MATERIALIZED VIEW public.leasehold_copy AS
+ SELECT gen_random_uuid() AS id
+  WITH NO DATA;
 CREATE SEQUENCE public.leasehold_event_ids
     START WITH 1
     INCREMENT BY 1
@@ -358,7 +361,7 @@ CREATE TABLE public.leasehold_progress (
 CREATE TABLE public.leasehold_schema (
     format integer NOT NULL,
     tx_shift bigint NOT NULL,
-    written_by xid
+    shifted_in uuid
 );
 ALTER TABLE public.leasehold_streams ALTER COLUMN stream ADD GENERATED ALWAYS AS IDENTITY (
     SEQUENCE NAME public.leasehold_streams_stream_seq
@@ -368,39 +371,39 @@ ALTER TABLE public.leasehold_streams ALTER COLUMN stream ADD GENERATED ALWAYS AS
     NO MAXVALUE
     CACHE 1
 );
-INSERT INTO public.leasehold_batches VALUES (1, 0, 0, 2, 2, 5, 596, '2027-01-02 16:18:23.115242+00', 0, '{}', 731, '{}');
-INSERT INTO public.leasehold_batches VALUES (1, 1, 0, 4, 1, 6, 1200, '2027-01-02 16:18:23.115245+00', 0, '{}', 731, '{}');
-INSERT INTO public.leasehold_batches VALUES (1, 0, 2, 4, 8, 11, 598, '2027-01-02 16:18:23.540868+00', 731, '{}', 746, '{}');
-INSERT INTO public.leasehold_batches VALUES (1, 1, 4, 8, 7, 12, 1202, '2027-01-02 16:18:23.540872+00', 731, '{}', 747, '{}');
-INSERT INTO public.leasehold_batches VALUES (1, 0, 4, 6, 14, 17, 600, '2027-01-02 16:18:23.748546+00', 746, '{}', 752, '{}');
-INSERT INTO public.leasehold_batches VALUES (1, 1, 8, 12, 13, 18, 1208, '2027-01-02 16:18:23.74855+00', 747, '{}', 752, '{}');
-INSERT INTO public.leasehold_events VALUES (7, 743, '2027-01-02 16:18:23.540834+00', 1, 1, 'c-1', '\x6f726465722036', '{leasehold-id,id-6,region,north}');
-INSERT INTO public.leasehold_events VALUES (8, 743, '2027-01-02 16:18:23.540855+00', 1, 0, 'c-2', '\x6f726465722037', '{leasehold-id,id-7,region,north}');
-INSERT INTO public.leasehold_events VALUES (9, 743, '2027-01-02 16:18:23.540861+00', 1, 1, 'Zürich', '\x6f726465722038', '{leasehold-id,id-8,region,north}');
-INSERT INTO public.leasehold_events VALUES (10, 743, '2027-01-02 16:18:23.540865+00', 1, 1, 'c-1', '\x6f726465722039', '{leasehold-id,id-9,region,north}');
-INSERT INTO public.leasehold_events VALUES (11, 743, '2027-01-02 16:18:23.540868+00', 1, 0, 'c-2', '\x6f72646572203130', '{leasehold-id,id-10,region,north}');
-INSERT INTO public.leasehold_events VALUES (12, 743, '2027-01-02 16:18:23.540872+00', 1, 1, 'Zürich', '\x6f72646572203131', '{leasehold-id,id-11,region,north}');
-INSERT INTO public.leasehold_events VALUES (13, 751, '2027-01-02 16:18:23.748505+00', 1, 1, 'c-1', '\x6f72646572203132', '{leasehold-id,id-12,region,north}');
-INSERT INTO public.leasehold_events VALUES (14, 751, '2027-01-02 16:18:23.748532+00', 1, 0, 'c-2', '\x6f72646572203133', '{leasehold-id,id-13,region,north}');
-INSERT INTO public.leasehold_events VALUES (15, 751, '2027-01-02 16:18:23.748538+00', 1, 1, 'Zürich', '\x6f72646572203134', '{leasehold-id,id-14,region,north}');
-INSERT INTO public.leasehold_events VALUES (16, 751, '2027-01-02 16:18:23.748542+00', 1, 1, 'c-1', '\x6f72646572203135', '{leasehold-id,id-15,region,north}');
-INSERT INTO public.leasehold_events VALUES (17, 751, '2027-01-02 16:18:23.748546+00', 1, 0, 'c-2', '\x6f72646572203136', '{leasehold-id,id-16,region,north}');
-INSERT INTO public.leasehold_events VALUES (18, 751, '2027-01-02 16:18:23.74855+00', 1, 1, 'Zürich', '\x6f72646572203137', '{leasehold-id,id-17,region,north}');
-INSERT INTO public.leasehold_events VALUES (19, 753, '2027-01-02 16:18:23.756498+00', 1, 1, 'c-1', '\x6f72646572203138', '{leasehold-id,id-18,region,north}');
-INSERT INTO public.leasehold_events VALUES (20, 753, '2027-01-02 16:18:23.756521+00', 1, 0, 'c-2', '\x6f72646572203139', '{leasehold-id,id-19,region,north}');
-INSERT INTO public.leasehold_events VALUES (21, 753, '2027-01-02 16:18:23.756526+00', 1, 1, 'Zürich', '\x6f72646572203230', '{leasehold-id,id-20,region,north}');
-INSERT INTO public.leasehold_events VALUES (22, 753, '2027-01-02 16:18:23.756529+00', 1, 1, 'c-1', '\x6f72646572203231', '{leasehold-id,id-21,region,north}');
-INSERT INTO public.leasehold_events VALUES (23, 753, '2027-01-02 16:18:23.756533+00', 1, 0, 'c-2', '\x6f72646572203232', '{leasehold-id,id-22,region,north}');
-INSERT INTO public.leasehold_events VALUES (24, 753, '2027-01-02 16:18:23.756536+00', 1, 1, 'Zürich', '\x6f72646572203233', '{leasehold-id,id-23,region,north}');
+INSERT INTO public.leasehold_batches VALUES (1, 0, 0, 2, 2, 5, 596, '2027-01-02 17:32:06.793659+00', 0, '{}', 731, '{}');
+INSERT INTO public.leasehold_batches VALUES (1, 1, 0, 4, 1, 6, 1200, '2027-01-02 17:32:06.793663+00', 0, '{}', 731, '{}');
+INSERT INTO public.leasehold_batches VALUES (1, 0, 2, 4, 8, 11, 598, '2027-01-02 17:32:07.79566+00', 731, '{}', 746, '{}');
+INSERT INTO public.leasehold_batches VALUES (1, 1, 4, 8, 7, 12, 1202, '2027-01-02 17:32:07.795664+00', 731, '{}', 747, '{}');
+INSERT INTO public.leasehold_batches VALUES (1, 0, 4, 6, 14, 17, 600, '2027-01-02 17:32:08.248845+00', 746, '{}', 752, '{}');
+INSERT INTO public.leasehold_batches VALUES (1, 1, 8, 12, 13, 18, 1208, '2027-01-02 17:32:08.248849+00', 747, '{}', 752, '{}');
+INSERT INTO public.leasehold_events VALUES (7, 743, '2027-01-02 17:32:07.795619+00', 1, 1, 'c-1', '\x6f726465722036', '{leasehold-id,id-6,region,north}');
+INSERT INTO public.leasehold_events VALUES (8, 743, '2027-01-02 17:32:07.795645+00', 1, 0, 'c-2', '\x6f726465722037', '{leasehold-id,id-7,region,north}');
+INSERT INTO public.leasehold_events VALUES (9, 743, '2027-01-02 17:32:07.79565+00', 1, 1, 'Zürich', '\x6f726465722038', '{leasehold-id,id-8,region,north}');
+INSERT INTO public.leasehold_events VALUES (10, 743, '2027-01-02 17:32:07.795655+00', 1, 1, 'c-1', '\x6f726465722039', '{leasehold-id,id-9,region,north}');
+INSERT INTO public.leasehold_events VALUES (11, 743, '2027-01-02 17:32:07.79566+00', 1, 0, 'c-2', '\x6f72646572203130', '{leasehold-id,id-10,region,north}');
+INSERT INTO public.leasehold_events VALUES (12, 743, '2027-01-02 17:32:07.795664+00', 1, 1, 'Zürich', '\x6f72646572203131', '{leasehold-id,id-11,region,north}');
+INSERT INTO public.leasehold_events VALUES (13, 751, '2027-01-02 17:32:08.248807+00', 1, 1, 'c-1', '\x6f72646572203132', '{leasehold-id,id-12,region,north}');
+INSERT INTO public.leasehold_events VALUES (14, 751, '2027-01-02 17:32:08.248832+00', 1, 0, 'c-2', '\x6f72646572203133', '{leasehold-id,id-13,region,north}');
+INSERT INTO public.leasehold_events VALUES (15, 751, '2027-01-02 17:32:08.248837+00', 1, 1, 'Zürich', '\x6f72646572203134', '{leasehold-id,id-14,region,north}');
+INSERT INTO public.leasehold_events VALUES (16, 751, '2027-01-02 17:32:08.248841+00', 1, 1, 'c-1', '\x6f72646572203135', '{leasehold-id,id-15,region,north}');
+INSERT INTO public.leasehold_events VALUES (17, 751, '2027-01-02 17:32:08.248845+00', 1, 0, 'c-2', '\x6f72646572203136', '{leasehold-id,id-16,region,north}');
+INSERT INTO public.leasehold_events VALUES (18, 751, '2027-01-02 17:32:08.248849+00', 1, 1, 'Zürich', '\x6f72646572203137', '{leasehold-id,id-17,region,north}');
+INSERT INTO public.leasehold_events VALUES (19, 753, '2027-01-02 17:32:08.281805+00', 1, 1, 'c-1', '\x6f72646572203138', '{leasehold-id,id-18,region,north}');
+INSERT INTO public.leasehold_events VALUES (20, 753, '2027-01-02 17:32:08.281836+00', 1, 0, 'c-2', '\x6f72646572203139', '{leasehold-id,id-19,region,north}');
+INSERT INTO public.leasehold_events VALUES (21, 753, '2027-01-02 17:32:08.281844+00', 1, 1, 'Zürich', '\x6f72646572203230', '{leasehold-id,id-20,region,north}');
+INSERT INTO public.leasehold_events VALUES (22, 753, '2027-01-02 17:32:08.281853+00', 1, 1, 'c-1', '\x6f72646572203231', '{leasehold-id,id-21,region,north}');
+INSERT INTO public.leasehold_events VALUES (23, 753, '2027-01-02 17:32:08.28186+00', 1, 0, 'c-2', '\x6f72646572203232', '{leasehold-id,id-22,region,north}');
+INSERT INTO public.leasehold_events VALUES (24, 753, '2027-01-02 17:32:08.281866+00', 1, 1, 'Zürich', '\x6f72646572203233', '{leasehold-id,id-23,region,north}');
 INSERT INTO public.leasehold_groups VALUES (1, 'billing');
 INSERT INTO public.leasehold_partitions VALUES (1, 0, 0, 2);
 INSERT INTO public.leasehold_partitions VALUES (1, 1, 0, 4);
-INSERT INTO public.leasehold_positions VALUES ('billing', 0, 2, '4@11feeb3b');
-INSERT INTO public.leasehold_positions VALUES ('billing', 1, 2, '8@11feeb3b');
+INSERT INTO public.leasehold_positions VALUES ('billing', 0, 2, '4@ae231fa3');
+INSERT INTO public.leasehold_positions VALUES ('billing', 1, 2, '8@ae231fa3');
 INSERT INTO public.leasehold_progress VALUES (1, 'billing', 0, 4);
 INSERT INTO public.leasehold_progress VALUES (1, 'billing', 1, 8);
-INSERT INTO public.leasehold_schema VALUES (1, 1, '726');
-INSERT INTO public.leasehold_streams OVERRIDING SYSTEM VALUE VALUES (1, 'orders', '11feeb3b', 0, 2, '72:00:00');
+INSERT INTO public.leasehold_schema VALUES (1, 1, '0fb72cef-7e02-4b76-a791-2eba3ba76b6d');
+INSERT INTO public.leasehold_streams OVERRIDING SYSTEM VALUE VALUES (1, 'orders', 'ae231fa3', 0, 2, '72:00:00');
 SELECT pg_catalog.setval('public.leasehold_event_ids', 24, true);
 SELECT pg_catalog.setval('public.leasehold_streams_stream_seq', 1, true);
 ALTER TABLE ONLY public.leasehold_batches
@@ -426,3 +429,4 @@ ALTER TABLE ONLY public.leasehold_partitions
     ADD CONSTRAINT leasehold_partitions_stream_fkey FOREIGN KEY (stream) REFERENCES public.leasehold_streams(stream) ON DELETE CASCADE;
 ALTER TABLE ONLY public.leasehold_progress
     ADD CONSTRAINT leasehold_progress_stream_name_fkey FOREIGN KEY (stream, name) REFERENCES public.leasehold_groups(stream, name) ON DELETE CASCADE;
+REFRESH MATERIALIZED VIEW public.leasehold_copy;

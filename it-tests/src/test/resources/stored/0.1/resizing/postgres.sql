@@ -316,17 +316,20 @@ CREATE FUNCTION public.leasehold_tx_shift() RETURNS bigint
 declare
     shift bigint;
 begin
-    select tx_shift into shift from leasehold_schema where written_by = xmin;
+    select tx_shift into shift from leasehold_schema where shifted_in = (select id from leasehold_copy);
     if not found then
         update leasehold_schema
-           set written_by = pg_current_xact_id()::xid,
+           set shifted_in = (select id from leasehold_copy),
                tx_shift = 1 + greatest(tx_shift, (select max(tx) from leasehold_events),
                                        (select max(upto_xmax) from leasehold_batches))
-         where (written_by = xmin) is not true;
+         where shifted_in is distinct from (select id from leasehold_copy);
         select tx_shift into strict shift from leasehold_schema;
     end if;
     return shift;
 end $$;
+CREATE MATERIALIZED VIEW public.leasehold_copy AS
+ SELECT gen_random_uuid() AS id
+  WITH NO DATA;
 CREATE SEQUENCE public.leasehold_event_ids
     START WITH 1
     INCREMENT BY 1
@@ -358,7 +361,7 @@ CREATE TABLE public.leasehold_progress (
 CREATE TABLE public.leasehold_schema (
     format integer NOT NULL,
     tx_shift bigint NOT NULL,
-    written_by xid
+    shifted_in uuid
 );
 ALTER TABLE public.leasehold_streams ALTER COLUMN stream ADD GENERATED ALWAYS AS IDENTITY (
     SEQUENCE NAME public.leasehold_streams_stream_seq
@@ -368,25 +371,25 @@ ALTER TABLE public.leasehold_streams ALTER COLUMN stream ADD GENERATED ALWAYS AS
     NO MAXVALUE
     CACHE 1
 );
-INSERT INTO public.leasehold_batches VALUES (1, 4, 0, 2, 8, 11, 598, '2027-01-02 17:04:29.340982+00', 0, '{}', 743, '{}');
-INSERT INTO public.leasehold_batches VALUES (1, 3, 0, 2, 9, 12, 606, '2027-01-02 17:04:29.340987+00', 0, '{}', 744, '{}');
-INSERT INTO public.leasehold_batches VALUES (1, 5, 0, 2, 7, 10, 596, '2027-01-02 17:04:29.340978+00', 0, '{}', 744, '{}');
-INSERT INTO public.leasehold_batches VALUES (1, 3, 2, 4, 15, 18, 608, '2027-01-02 17:04:29.807468+00', 744, '{}', 773, '{}');
-INSERT INTO public.leasehold_batches VALUES (1, 5, 2, 4, 13, 16, 600, '2027-01-02 17:04:29.80746+00', 744, '{}', 774, '{}');
-INSERT INTO public.leasehold_batches VALUES (1, 7, 0, 2, 21, 24, 608, '2027-01-02 17:04:29.813697+00', 0, '{}', 782, '{}');
-INSERT INTO public.leasehold_batches VALUES (1, 13, 0, 2, 19, 22, 600, '2027-01-02 17:04:29.813688+00', 0, '{}', 783, '{}');
-INSERT INTO public.leasehold_events VALUES (13, 767, '2027-01-02 17:04:29.807409+00', 1, 5, 'c-1', '\x6f72646572203132', '{leasehold-id,id-12,region,north}');
-INSERT INTO public.leasehold_events VALUES (14, 767, '2027-01-02 17:04:29.80745+00', 1, 4, 'c-2', '\x6f72646572203133', '{leasehold-id,id-13,region,north}');
-INSERT INTO public.leasehold_events VALUES (15, 767, '2027-01-02 17:04:29.807456+00', 1, 3, 'Zürich', '\x6f72646572203134', '{leasehold-id,id-14,region,north}');
-INSERT INTO public.leasehold_events VALUES (16, 767, '2027-01-02 17:04:29.80746+00', 1, 5, 'c-1', '\x6f72646572203135', '{leasehold-id,id-15,region,north}');
-INSERT INTO public.leasehold_events VALUES (17, 767, '2027-01-02 17:04:29.807464+00', 1, 4, 'c-2', '\x6f72646572203136', '{leasehold-id,id-16,region,north}');
-INSERT INTO public.leasehold_events VALUES (18, 767, '2027-01-02 17:04:29.807468+00', 1, 3, 'Zürich', '\x6f72646572203137', '{leasehold-id,id-17,region,north}');
-INSERT INTO public.leasehold_events VALUES (19, 769, '2027-01-02 17:04:29.813651+00', 1, 13, 'c-1', '\x6f72646572203138', '{leasehold-id,id-18,region,north}');
-INSERT INTO public.leasehold_events VALUES (20, 769, '2027-01-02 17:04:29.813677+00', 1, 8, 'c-2', '\x6f72646572203139', '{leasehold-id,id-19,region,north}');
-INSERT INTO public.leasehold_events VALUES (21, 769, '2027-01-02 17:04:29.813683+00', 1, 7, 'Zürich', '\x6f72646572203230', '{leasehold-id,id-20,region,north}');
-INSERT INTO public.leasehold_events VALUES (22, 769, '2027-01-02 17:04:29.813688+00', 1, 13, 'c-1', '\x6f72646572203231', '{leasehold-id,id-21,region,north}');
-INSERT INTO public.leasehold_events VALUES (23, 769, '2027-01-02 17:04:29.813693+00', 1, 8, 'c-2', '\x6f72646572203232', '{leasehold-id,id-22,region,north}');
-INSERT INTO public.leasehold_events VALUES (24, 769, '2027-01-02 17:04:29.813697+00', 1, 7, 'Zürich', '\x6f72646572203233', '{leasehold-id,id-23,region,north}');
+INSERT INTO public.leasehold_batches VALUES (1, 4, 0, 2, 8, 11, 598, '2027-01-02 17:32:18.40432+00', 0, '{}', 743, '{}');
+INSERT INTO public.leasehold_batches VALUES (1, 3, 0, 2, 9, 12, 606, '2027-01-02 17:32:18.404323+00', 0, '{}', 747, '{}');
+INSERT INTO public.leasehold_batches VALUES (1, 5, 0, 2, 7, 10, 596, '2027-01-02 17:32:18.404316+00', 0, '{}', 747, '{}');
+INSERT INTO public.leasehold_batches VALUES (1, 3, 2, 4, 15, 18, 608, '2027-01-02 17:32:19.044843+00', 747, '{}', 774, '{}');
+INSERT INTO public.leasehold_batches VALUES (1, 5, 2, 4, 13, 16, 600, '2027-01-02 17:32:19.044835+00', 747, '{}', 775, '{}');
+INSERT INTO public.leasehold_batches VALUES (1, 7, 0, 2, 21, 24, 608, '2027-01-02 17:32:19.054906+00', 0, '{}', 782, '{}');
+INSERT INTO public.leasehold_batches VALUES (1, 13, 0, 2, 19, 22, 600, '2027-01-02 17:32:19.054898+00', 0, '{}', 782, '{}');
+INSERT INTO public.leasehold_events VALUES (13, 768, '2027-01-02 17:32:19.0448+00', 1, 5, 'c-1', '\x6f72646572203132', '{leasehold-id,id-12,region,north}');
+INSERT INTO public.leasehold_events VALUES (14, 768, '2027-01-02 17:32:19.044826+00', 1, 4, 'c-2', '\x6f72646572203133', '{leasehold-id,id-13,region,north}');
+INSERT INTO public.leasehold_events VALUES (15, 768, '2027-01-02 17:32:19.044831+00', 1, 3, 'Zürich', '\x6f72646572203134', '{leasehold-id,id-14,region,north}');
+INSERT INTO public.leasehold_events VALUES (16, 768, '2027-01-02 17:32:19.044835+00', 1, 5, 'c-1', '\x6f72646572203135', '{leasehold-id,id-15,region,north}');
+INSERT INTO public.leasehold_events VALUES (17, 768, '2027-01-02 17:32:19.044839+00', 1, 4, 'c-2', '\x6f72646572203136', '{leasehold-id,id-16,region,north}');
+INSERT INTO public.leasehold_events VALUES (18, 768, '2027-01-02 17:32:19.044843+00', 1, 3, 'Zürich', '\x6f72646572203137', '{leasehold-id,id-17,region,north}');
+INSERT INTO public.leasehold_events VALUES (19, 770, '2027-01-02 17:32:19.054864+00', 1, 13, 'c-1', '\x6f72646572203138', '{leasehold-id,id-18,region,north}');
+INSERT INTO public.leasehold_events VALUES (20, 770, '2027-01-02 17:32:19.054888+00', 1, 8, 'c-2', '\x6f72646572203139', '{leasehold-id,id-19,region,north}');
+INSERT INTO public.leasehold_events VALUES (21, 770, '2027-01-02 17:32:19.054894+00', 1, 7, 'Zürich', '\x6f72646572203230', '{leasehold-id,id-20,region,north}');
+INSERT INTO public.leasehold_events VALUES (22, 770, '2027-01-02 17:32:19.054898+00', 1, 13, 'c-1', '\x6f72646572203231', '{leasehold-id,id-21,region,north}');
+INSERT INTO public.leasehold_events VALUES (23, 770, '2027-01-02 17:32:19.054902+00', 1, 8, 'c-2', '\x6f72646572203232', '{leasehold-id,id-22,region,north}');
+INSERT INTO public.leasehold_events VALUES (24, 770, '2027-01-02 17:32:19.054906+00', 1, 7, 'Zürich', '\x6f72646572203233', '{leasehold-id,id-23,region,north}');
 INSERT INTO public.leasehold_groups VALUES (1, 'billing');
 INSERT INTO public.leasehold_partitions VALUES (1, 2, 2, 0);
 INSERT INTO public.leasehold_partitions VALUES (1, 3, 2, 2);
@@ -402,18 +405,18 @@ INSERT INTO public.leasehold_partitions VALUES (1, 10, 6, 0);
 INSERT INTO public.leasehold_partitions VALUES (1, 11, 6, 0);
 INSERT INTO public.leasehold_partitions VALUES (1, 12, 6, 0);
 INSERT INTO public.leasehold_partitions VALUES (1, 13, 6, 0);
-INSERT INTO public.leasehold_positions VALUES ('billing', 0, 2, '2@829a7ff7');
-INSERT INTO public.leasehold_positions VALUES ('billing', 1, 2, '4@829a7ff7');
-INSERT INTO public.leasehold_positions VALUES ('billing', 4, 4294967298, '2@829a7ff7');
-INSERT INTO public.leasehold_positions VALUES ('billing', 2, 4294967299, '0@829a7ff7');
-INSERT INTO public.leasehold_positions VALUES ('billing', 3, 4294967299, '4@829a7ff7');
-INSERT INTO public.leasehold_positions VALUES ('billing', 5, 4294967299, '4@829a7ff7');
-INSERT INTO public.leasehold_positions VALUES ('billing', 10, 8589934595, '0@829a7ff7');
-INSERT INTO public.leasehold_positions VALUES ('billing', 6, 8589934595, '0@829a7ff7');
-INSERT INTO public.leasehold_positions VALUES ('billing', 11, 8589934595, '0@829a7ff7');
-INSERT INTO public.leasehold_positions VALUES ('billing', 9, 8589934595, '0@829a7ff7');
-INSERT INTO public.leasehold_positions VALUES ('billing', 7, 8589934595, '2@829a7ff7');
-INSERT INTO public.leasehold_positions VALUES ('billing', 13, 8589934595, '2@829a7ff7');
+INSERT INTO public.leasehold_positions VALUES ('billing', 1, 2, '4@e4110f68');
+INSERT INTO public.leasehold_positions VALUES ('billing', 0, 2, '2@e4110f68');
+INSERT INTO public.leasehold_positions VALUES ('billing', 4, 4294967298, '2@e4110f68');
+INSERT INTO public.leasehold_positions VALUES ('billing', 2, 4294967299, '0@e4110f68');
+INSERT INTO public.leasehold_positions VALUES ('billing', 3, 4294967299, '4@e4110f68');
+INSERT INTO public.leasehold_positions VALUES ('billing', 5, 4294967299, '4@e4110f68');
+INSERT INTO public.leasehold_positions VALUES ('billing', 10, 8589934595, '0@e4110f68');
+INSERT INTO public.leasehold_positions VALUES ('billing', 6, 8589934595, '0@e4110f68');
+INSERT INTO public.leasehold_positions VALUES ('billing', 9, 8589934595, '0@e4110f68');
+INSERT INTO public.leasehold_positions VALUES ('billing', 11, 8589934595, '0@e4110f68');
+INSERT INTO public.leasehold_positions VALUES ('billing', 7, 8589934595, '2@e4110f68');
+INSERT INTO public.leasehold_positions VALUES ('billing', 13, 8589934595, '2@e4110f68');
 INSERT INTO public.leasehold_progress VALUES (1, 'billing', 4, 2);
 INSERT INTO public.leasehold_progress VALUES (1, 'billing', 2, 0);
 INSERT INTO public.leasehold_progress VALUES (1, 'billing', 3, 4);
@@ -424,8 +427,8 @@ INSERT INTO public.leasehold_progress VALUES (1, 'billing', 9, 0);
 INSERT INTO public.leasehold_progress VALUES (1, 'billing', 10, 0);
 INSERT INTO public.leasehold_progress VALUES (1, 'billing', 11, 0);
 INSERT INTO public.leasehold_progress VALUES (1, 'billing', 13, 2);
-INSERT INTO public.leasehold_schema VALUES (1, 1, '726');
-INSERT INTO public.leasehold_streams OVERRIDING SYSTEM VALUE VALUES (1, 'orders', '829a7ff7', 6, 8, '72:00:00');
+INSERT INTO public.leasehold_schema VALUES (1, 1, '548a1170-c89c-4b77-8cbb-a144c6aa9826');
+INSERT INTO public.leasehold_streams OVERRIDING SYSTEM VALUE VALUES (1, 'orders', 'e4110f68', 6, 8, '72:00:00');
 SELECT pg_catalog.setval('public.leasehold_event_ids', 24, true);
 SELECT pg_catalog.setval('public.leasehold_streams_stream_seq', 1, true);
 ALTER TABLE ONLY public.leasehold_batches
@@ -451,3 +454,4 @@ ALTER TABLE ONLY public.leasehold_partitions
     ADD CONSTRAINT leasehold_partitions_stream_fkey FOREIGN KEY (stream) REFERENCES public.leasehold_streams(stream) ON DELETE CASCADE;
 ALTER TABLE ONLY public.leasehold_progress
     ADD CONSTRAINT leasehold_progress_stream_name_fkey FOREIGN KEY (stream, name) REFERENCES public.leasehold_groups(stream, name) ON DELETE CASCADE;
+REFRESH MATERIALIZED VIEW public.leasehold_copy;

@@ -169,11 +169,11 @@ class PostgresOutboxTest extends RetainingSourceContract {
             send(1, 2);
             Position second = source.bounds(0).end();
             send(3, 3);
-            // What a restore leaves: the same rows, written anew, with ids from a cluster that was far ahead.
+            // What a restore leaves: the same rows, with ids from a cluster that was far ahead, and a refreshed view.
             execute(connection, """
                     update leasehold_events set tx = tx + 1000000;
                     update leasehold_batches set upto_xmax = upto_xmax + 1000000, upto_running = '{}';
-                    update leasehold_schema set format = format""");
+                    refresh materialized view leasehold_copy""");
             send(4, 4);
             assertThat(readToEnd(0, second)).extracting(Event::text).containsExactly("v3", "v4");
         }

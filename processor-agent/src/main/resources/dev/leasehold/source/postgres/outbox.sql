@@ -9,9 +9,12 @@ create table leasehold_schema (
     format int not null,
     -- Added to transaction ids, which begin anew when a dump is restored elsewhere. See leasehold_tx_shift.
     tx_shift bigint not null,
-    written_by xid
+    shifted_in uuid
 );
 insert into leasehold_schema values (1, 0, null);
+
+-- Differs in every copy made by a dump, which holds a materialized view's query and not its row.
+create materialized view leasehold_copy as select gen_random_uuid() as id;
 
 create table leasehold_streams (
     stream int generated always as identity primary key,
@@ -83,18 +86,18 @@ create table leasehold_progress (
     foreign key (stream, name) references leasehold_groups on delete cascade
 );
 
--- A restored row has a new xmin. Whoever first notices moves all later transaction ids past the stored ones.
+-- Whoever first notices that this is a restored copy moves all later transaction ids past the stored ones.
 create function leasehold_tx_shift() returns bigint language plpgsql as $$
 declare
     shift bigint;
 begin
-    select tx_shift into shift from leasehold_schema where written_by = xmin;
+    select tx_shift into shift from leasehold_schema where shifted_in = (select id from leasehold_copy);
     if not found then
         update leasehold_schema
-           set written_by = pg_current_xact_id()::xid,
+           set shifted_in = (select id from leasehold_copy),
                tx_shift = 1 + greatest(tx_shift, (select max(tx) from leasehold_events),
                                        (select max(upto_xmax) from leasehold_batches))
-         where (written_by = xmin) is not true;
+         where shifted_in is distinct from (select id from leasehold_copy);
         select tx_shift into strict shift from leasehold_schema;
     end if;
     return shift;
