@@ -40,6 +40,10 @@ final class GroupCreate extends AdminCommand {
                 group, delays.applyTo(partitions == null ? GroupSpec.named() : GroupSpec.numbered(partitions)));
         out.print(
                 new GroupSummary(group, GroupState.EMPTY, 0, partitions == null ? 0 : partitions, 0),
-                "Created group " + group + " with " + (named ? "named" : String.valueOf(partitions)) + " partitions.");
+                "Created group " + group + " with "
+                        + (partitions == null
+                                ? "named partitions"
+                                : OperationCommand.count(partitions, "partition", "partitions"))
+                        + ".");
     }
 }

@@ -64,7 +64,7 @@ abstract class OperationCommand extends AdminCommand {
         }
     }
 
-    private static String count(int count, String one, String several) {
+    static String count(int count, String one, String several) {
         return count + " " + (count == 1 ? one : several);
     }
 }

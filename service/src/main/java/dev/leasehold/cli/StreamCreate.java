@@ -31,6 +31,7 @@ final class StreamCreate extends SourceCommand {
         }
         out.print(
                 new Created(source.stream(), partitions),
-                "Stream " + source.stream() + " has " + partitions + " partitions.");
+                "Stream " + source.stream() + " has " + OperationCommand.count(partitions, "partition", "partitions")
+                        + ".");
     }
 }
