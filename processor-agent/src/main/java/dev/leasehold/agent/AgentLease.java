@@ -16,6 +16,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,8 @@ final class AgentLease implements Lease {
     private final Inbox inbox;
     private final Executor completions;
     private final CountDownLatch stopped = new CountDownLatch(1);
+    private final AtomicReference<@Nullable WorkStatus> unreported = new AtomicReference<>();
+    private final AtomicBoolean released = new AtomicBoolean();
     private volatile @Nullable String lastCheckpoint;
 
     // All below are guarded by the lock, which is private so that users cannot hold the loop up with it.
@@ -101,12 +105,15 @@ final class AgentLease implements Lease {
 
     @Override
     public void report(WorkStatus status) {
-        inbox.post(new Input.Report(grant, requireNonNull(status)));
+        // As with positions, only the latest waits for the loop.
+        if (unreported.getAndSet(requireNonNull(status)) == null) {
+            inbox.post(() -> new Input.Report(grant, requireNonNull(unreported.getAndSet(null))));
+        }
     }
 
     @Override
     public void release() {
-        if (keepWorking()) {
+        if (keepWorking() && !released.getAndSet(true)) {
             inbox.post(new Input.Release(grant));
         }
     }

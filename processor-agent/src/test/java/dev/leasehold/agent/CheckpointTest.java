@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.leasehold.core.model.WorkStatus;
+import dev.leasehold.core.protocol.Grant;
+import dev.leasehold.core.protocol.Input;
 import dev.leasehold.core.store.Reply;
 import java.time.Duration;
 import java.util.List;
@@ -55,6 +58,19 @@ class CheckpointTest {
         assertThat(CompletableFuture.allOf(stored)).succeedsWithin(Cluster.PATIENCE);
         assertThat(lease.lastCheckpoint()).contains("né 10000");
         assertThat(cluster.describe().partitions().get(0).checkpoint()).isEqualTo("né 10000");
+    }
+
+    @Test
+    void ofManyReportsOnlyTheLastWaitsForTheLoop() {
+        Recorder recorder = new Recorder();
+        cluster.start(cluster.agent("a").initialPartitions(1).listener(recorder));
+        Grant grant = ((AgentLease) recorder.first()).grant();
+        Inbox unread = new Inbox();
+        Lease lease = new AgentLease(grant, unread, Runnable::run);
+
+        IntStream.rangeClosed(1, 1_000).forEach(lag -> lease.report(new WorkStatus(lag, 0, false, null)));
+
+        assertThat(unread.take(0)).containsExactly(new Input.Report(grant, new WorkStatus(1_000, 0, false, null)));
     }
 
     /** L10: the write leaves while the lease is valid, and reaches ZooKeeper after the successor's. */

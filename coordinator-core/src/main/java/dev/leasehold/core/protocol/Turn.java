@@ -34,7 +34,9 @@ final class Turn {
     }
 
     void wakeBy(long at) {
-        wakeAt = Math.min(wakeAt, at);
+        // Never before now: a deadline that another thread has just latched is so far back that waiting for it
+        // overflows.
+        wakeAt = Math.min(wakeAt, Math.max(now, at));
     }
 
     void emit(Effect effect) {
