@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -37,6 +38,7 @@ public final class Relay implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Set<Direction> cuts = EnumSet.noneOf(Direction.class);
     private volatile long delayNanos;
+    private volatile long patienceNanos;
 
     /** Starts relaying to {@code 127.0.0.1:port}. */
     public Relay(String serverAddress) {
@@ -84,6 +86,11 @@ public final class Relay implements AutoCloseable {
         delayNanos = eachWay.toNanos();
     }
 
+    /** Keeps a new connection open for so long while the server refuses it, in place of a client that would retry. */
+    public void awaitServer(Duration atMost) {
+        patienceNanos = atMost.toNanos();
+    }
+
     /** Closes the present connections, so that what a cut held back is lost. New ones are still accepted. */
     public void dropConnections() {
         sockets.forEach(this::discard);
@@ -111,13 +118,27 @@ public final class Relay implements AutoCloseable {
     private void connect(Socket client) {
         try {
             awaitOpen(Direction.REQUESTS);
-            Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+            Socket server = dial();
             sockets.add(server);
             server.setTcpNoDelay(true);
             carry(server, client, Direction.REPLIES);
             carry(client, server, Direction.REQUESTS);
         } catch (IOException | InterruptedException refused) {
             discard(client);
+        }
+    }
+
+    private Socket dial() throws IOException, InterruptedException {
+        long deadline = System.nanoTime() + patienceNanos;
+        while (true) {
+            try {
+                return new Socket(InetAddress.getLoopbackAddress(), serverPort);
+            } catch (ConnectException refused) {
+                if (System.nanoTime() - deadline >= 0) {
+                    throw refused;
+                }
+                Thread.sleep(50);
+            }
         }
     }
 

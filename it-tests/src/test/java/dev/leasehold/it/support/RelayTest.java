@@ -68,6 +68,24 @@ class RelayTest {
         assertThat(Duration.ofNanos(System.nanoTime() - sent)).isGreaterThanOrEqualTo(Duration.ofMillis(50));
     }
 
+    @Test
+    void aPatientRelayWaitsForAServerThatListensLate() throws IOException {
+        int port = Programs.freePort();
+        try (Relay patient = new Relay("127.0.0.1:" + port)) {
+            patient.awaitServer(Duration.ofMinutes(1));
+            int front = HostAndPort.fromString(patient.address()).getPort();
+            try (Socket early = new Socket(InetAddress.getLoopbackAddress(), front)) {
+                early.getOutputStream().write(7);
+                assertSilent(early);
+
+                try (ServerSocket late = new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
+                        Socket accepted = late.accept()) {
+                    assertThat(accepted.getInputStream().read()).isEqualTo(7);
+                }
+            }
+        }
+    }
+
     private static void assertSilent(Socket socket) throws IOException {
         socket.setSoTimeout(100);
         assertThatThrownBy(() -> socket.getInputStream().read()).isInstanceOf(SocketTimeoutException.class);

@@ -28,6 +28,9 @@ public final class ZooKeeperEnsemble implements AutoCloseable {
                 String address = "127.0.0.1:" + quorumPorts.get(peer);
                 if (peer != self && relayed) {
                     Relay link = new Relay(address);
+                    // A follower tries a new leader's port for 4 s, but gives up at once if a relay accepts and hangs
+                    // up. That leader then waits for it for all of initLimit, which can leave no quorum for 20 s.
+                    link.awaitServer(Duration.ofSeconds(4));
                     links.put(self, link);
                     address = link.address();
                 }
