@@ -39,6 +39,7 @@ final class Eviction {
         final int version;
         final long since;
         final boolean followsAnother;
+        boolean presumed;
         boolean evicting;
 
         Sighting(int version, long since, boolean followsAnother) {
@@ -58,6 +59,7 @@ final class Eviction {
     /** The other members, starting after this one. */
     private final List<Incarnation> ring = new ArrayList<>();
 
+    private int nextSequence = Integer.MAX_VALUE;
     private int scansInFlight;
     private long scanAt = Long.MIN_VALUE;
     private long watchAt = Long.MIN_VALUE;
@@ -89,6 +91,17 @@ final class Eviction {
             // A newcomer's neighbours have other watchers, or are starting too.
             watchAt = turn.now() + (sightings.isEmpty() ? 2 : 1) * AFTER_THE_CLAIMS;
         }
+        neighbours.keySet().stream()
+                .filter(member -> member.sequence() >= nextSequence)
+                .forEach(member -> sightings.computeIfAbsent(member, unused -> justJoined()));
+        nextSequence = plan.nextSequence();
+    }
+
+    /** A member's node starts at version 0, so a newcomer's timer need not wait for the first read of it. */
+    private Sighting justJoined() {
+        Sighting sighting = new Sighting(0, turn.now(), false);
+        sighting.presumed = true;
+        return sighting;
     }
 
     void changed(Incarnation member) {
@@ -181,7 +194,9 @@ final class Eviction {
         if (stored == null) {
             departed(member, false);
         } else if (earlier == null || earlier.version != stored.version()) {
-            sightings.put(member, new Sighting(stored.version(), turn.now(), earlier != null));
+            sightings.put(member, new Sighting(stored.version(), turn.now(), earlier != null && !earlier.presumed));
+        } else {
+            earlier.presumed = false;
         }
     }
 

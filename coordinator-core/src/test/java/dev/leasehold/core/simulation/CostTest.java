@@ -108,6 +108,22 @@ class CostTest {
     }
 
     @Test
+    void aNewcomersSilenceCountsFromItsPlanAndNotFromTheFirstLookAtIt() {
+        World world = new World(1_024);
+        world.startSettled(16, spec -> spec.lease = ms(1_000));
+        world.time.runFor(ms(100));
+        SimulatedAgent newcomer = world.start("newcomer", spec -> spec.lease = ms(1_000));
+        while (newcomer.partitions().isEmpty()) {
+            world.time.runFor(ms(1));
+        }
+
+        newcomer.kill();
+        world.time.runFor(ms(1_002));
+
+        assertThat(world.store.list(Key.Folder.MEMBERS)).hasSize(16);
+    }
+
+    @Test
     void anIdleAgentMakesAtMostTwoRequestsASecondHoweverManyPartitionsItHas() {
         double few = idleRate(16);
         double many = idleRate(100_000);
