@@ -31,6 +31,7 @@ final class KafkaReader implements Reader {
     private static final int MAX_PAUSED = 16;
 
     private final KafkaSource source;
+    private final KafkaClients clients;
     private final Consumer<byte[], byte[]> consumer;
 
     /** The assigned partitions, and where the consumer is in each. */
@@ -38,9 +39,10 @@ final class KafkaReader implements Reader {
 
     private Set<Integer> wanted = Set.of();
 
-    KafkaReader(KafkaSource source, Consumer<byte[], byte[]> consumer) {
+    KafkaReader(KafkaSource source, KafkaClients clients) {
         this.source = source;
-        this.consumer = consumer;
+        this.clients = clients;
+        this.consumer = clients.newConsumer();
     }
 
     @Override
@@ -54,7 +56,7 @@ final class KafkaReader implements Reader {
             return gaps(Maps.filterKeys(from, partition -> e.partitions().contains(named(partition))), true);
         } catch (KafkaException e) {
             unassignAll();
-            throw source.failure(e, false);
+            throw clients.failure(e, false);
         }
     }
 
