@@ -44,7 +44,11 @@ public final class Seals {
             if (gap.isPresent()) {
                 all.add(new Fetch.Gap(partition, gap.get()));
             } else if (position.hasReached(bounds.end())) {
-                all.add(new Fetch.End(partition));
+                // Entries that were deleted unread leave the offset low, which would show as lag for ever.
+                all.add(
+                        position.offset() < bounds.end().offset()
+                                ? new Fetch.Batch(partition, List.of(), bounds.end(), 0)
+                                : new Fetch.End(partition));
             }
         });
         return all;

@@ -55,6 +55,23 @@ class RedisSourceTest extends RetainingSourceContract {
     }
 
     @Test
+    void aSealedPartitionEndsThoughItsLastEntryWasDeletedUnread() throws Exception {
+        source.create(1);
+        send(1, 1);
+        Position first = source.bounds(0).end();
+        try (Jedis redis = RedisServer.shared().connect();
+                Reader reader = source.openReader()) {
+            StreamEntryID erased = redis.xadd(prefix + ":0", StreamEntryID.NEW_ENTRY, Map.of("value", "erased"));
+            source.resize(2);
+            redis.xdel(prefix + ":0", erased);
+
+            Position end = source.bounds(0).end();
+            assertThat(firstFetch(reader, first)).isEqualTo(new Fetch.Batch(0, List.of(), end, 0));
+            assertThat(firstFetch(reader, end)).isEqualTo(new Fetch.End(0));
+        }
+    }
+
+    @Test
     void batchWithADeletedPartitionAppendsNothing() {
         source.create(2);
         try (Jedis redis = RedisServer.shared().connect()) {

@@ -139,6 +139,10 @@ function operations.bounds()
       return redis.error_reply('ERR Leasehold needs Redis 7 or later')
     end
     local added, last_id = string.match(redis.call('HGET', ends, ARGV[i]) or '', '(%d+) (.+)')
+    if added and info['length'] > 0 then
+      -- A reader could never reach a last entry that was removed with XDEL, and no later one will come.
+      last_id = info['last-entry'][1]
+    end
     answer[i] = { tonumber(added or info['entries-added']), info['length'], last_id or info['last-generated-id'] }
   end
   return answer
