@@ -34,12 +34,12 @@ public final class CheckpointReset implements AutoCloseable {
             int partition, @Nullable String from, @Nullable String to) {}
 
     private final Store.Connector store;
-    private final Store connection;
+    private final SideConnection connection;
     private final String groupName;
 
     public CheckpointReset(Store.Connector store, String group) {
         this.store = store;
-        this.connection = StreamBinding.connect(store);
+        this.connection = new SideConnection(store);
         this.groupName = group;
     }
 
@@ -153,7 +153,7 @@ public final class CheckpointReset implements AutoCloseable {
     }
 
     private OpenGroup open() {
-        return StreamBinding.catalog(connection).open(groupName);
+        return connection.catalog().open(groupName);
     }
 
     @Override

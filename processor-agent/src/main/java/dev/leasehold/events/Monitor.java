@@ -7,15 +7,9 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.leasehold.core.model.WorkStatus;
 import dev.leasehold.source.Bounds;
 import dev.leasehold.source.Fetch;
-import dev.leasehold.source.Generation;
-import dev.leasehold.source.Layout;
 import dev.leasehold.source.Position;
-import dev.leasehold.source.Retention;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,11 +25,9 @@ import org.slf4j.LoggerFactory;
 final class Monitor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
 
-    /** In rounds: with the default interval, once a minute. */
-    private static final int TRIM_EVERY = 60;
-
     private final Engine engine;
     private final Pump pump;
+    private final Housekeeping housekeeping;
     private final Thread thread;
     private final CountDownLatch closed = new CountDownLatch(1);
     private Map<PartitionWork, Seen> seen = Map.of();
@@ -47,14 +39,12 @@ final class Monitor implements AutoCloseable {
         long end = -1;
         long earlierEnd = -1;
         WorkStatus reported = WorkStatus.UNKNOWN;
-
-        @Nullable
-        Position recorded;
     }
 
     Monitor(Engine engine, Pump pump, ThreadFactory threads) {
         this.engine = engine;
         this.pump = pump;
+        this.housekeeping = new Housekeeping(engine.source, engine.group);
         this.thread = threads.newThread(this::run);
         thread.start();
     }
@@ -62,14 +52,13 @@ final class Monitor implements AutoCloseable {
     private void run() {
         try {
             boolean choresFailed = false;
-            for (long round = 1; !closed.await(interval().toNanos(), TimeUnit.NANOSECONDS); round++) {
+            while (!closed.await(interval().toNanos(), TimeUnit.NANOSECONDS)) {
                 engine.released.clear();
                 Map<PartitionWork, Seen> earlier = seen;
                 seen = Maps.toMap(engine.works.values(), work -> earlier.getOrDefault(work, new Seen()));
                 String error = attempt(this::measure);
                 seen.forEach((work, facts) -> report(work, facts, error != null ? error : pump.error()));
-                boolean trim = round % TRIM_EVERY == 0;
-                String choresError = error != null ? null : attempt(() -> doChores(trim));
+                String choresError = error != null ? null : attempt(this::doChores);
                 if (choresError != null && !choresFailed && closed.getCount() > 0) {
                     LOG.warn(
                             "Cannot follow or trim stream {}, and will keep trying: {}",
@@ -78,7 +67,7 @@ final class Monitor implements AutoCloseable {
                 }
                 choresFailed = choresError != null;
             }
-            attempt(this::recordLastCheckpoints);
+            attempt(() -> housekeeping.finish(engine.released));
         } catch (InterruptedException e) {
             LOG.debug("The monitor of group {} was interrupted", engine.group);
         }
@@ -147,55 +136,12 @@ final class Monitor implements AutoCloseable {
         }
     }
 
-    private void doChores(boolean trim) {
-        recordProgress();
+    private void doChores() {
+        housekeeping.record(seen.keySet());
         engine.retire();
         Set<Integer> owned = Set.copyOf(engine.works.keySet());
         eventsBehind = engine.binding.follow(owned);
-        if (trim) {
-            engine.source.retention().ifPresent(retention -> trim(retention, owned));
-        }
-    }
-
-    /** Finished partitions have no owner, so the owners of the current ones share them out. */
-    private void trim(Retention retention, Set<Integer> owned) {
-        Layout layout = engine.source.layout();
-        Generation current = layout.current();
-        retention.trim(layout.partitions().stream()
-                .filter(partition -> owned.contains(partition)
-                        || (layout.isSealed(partition)
-                                && owned.contains(current.firstPartition() + partition % current.size())))
-                .toList());
-        if (!layout.sealed().isEmpty()) {
-            retention.cleanUp();
-        }
-    }
-
-    /** Tells the source what is stored, never what is only handled: a crash goes back to the checkpoint. */
-    private void recordProgress() {
-        Map<Integer, Position> changed = new HashMap<>();
-        List<Runnable> onceRecorded = new ArrayList<>();
-        seen.forEach((work, facts) -> {
-            Position stored = work.progress.stored().orElse(null);
-            if (stored != null && !stored.equals(facts.recorded) && work.lease().isValid()) {
-                changed.put(work.lease().partition(), stored);
-                onceRecorded.add(() -> facts.recorded = stored);
-            }
-        });
-        if (!changed.isEmpty()) {
-            engine.source.retention().ifPresent(retention -> retention.record(engine.group, changed));
-            onceRecorded.forEach(Runnable::run);
-        }
-    }
-
-    /** A next owner records the checkpoint that it finds, but the last agent of a group has no successor. */
-    private void recordLastCheckpoints() {
-        Map<Integer, Position> last = new HashMap<>();
-        engine.released.forEach(work ->
-                work.progress.stored().ifPresent(stored -> last.put(work.lease().partition(), stored)));
-        if (!last.isEmpty()) {
-            engine.source.retention().ifPresent(retention -> retention.record(engine.group, last));
-        }
+        housekeeping.trimIfDue(owned);
     }
 
     @Override

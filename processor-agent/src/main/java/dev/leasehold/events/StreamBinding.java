@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.leasehold.admin.internal.Catalog;
 import dev.leasehold.admin.internal.OpenGroup;
-import dev.leasehold.admin.internal.StoreCalls;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.PartitionSet;
 import dev.leasehold.core.model.Settings;
@@ -19,13 +18,11 @@ import dev.leasehold.source.Generation;
 import dev.leasehold.source.Layout;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Source;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Ties a group to one stream, and takes it through the stream's partitions as they are added, sealed and finished. */
@@ -36,31 +33,18 @@ final class StreamBinding implements AutoCloseable {
     /** Partitions below this number existed when a group that starts from the latest event was made. */
     private static final String LATEST_BELOW = "stream.latestBelow";
 
-    private final Store.Connector store;
+    private final SideConnection connection;
     private final String group;
     private final Source source;
     private final StartFrom startFrom;
     private volatile @Nullable Layout followed;
     private volatile int latestBelow;
 
-    /** Open only while there is something to change: the agent's own connection is kept free for its leases. */
-    private final AtomicReference<@Nullable Store> connection = new AtomicReference<>();
-
-    private volatile boolean closed;
-
     StreamBinding(Store.Connector store, String group, Source source, StartFrom startFrom) {
-        this.store = store;
+        this.connection = new SideConnection(store);
         this.group = group;
         this.source = source;
         this.startFrom = startFrom;
-    }
-
-    static Catalog catalog(Store connection) {
-        return new Catalog(new StoreCalls(connection, Duration.ofSeconds(5)));
-    }
-
-    static Store connect(Store.Connector store) {
-        return store.connect(Store.Observer.NONE, Duration.ofMillis(500));
     }
 
     static void checkReads(String group, Settings settings, Source source) {
@@ -95,7 +79,7 @@ final class StreamBinding implements AutoCloseable {
         } finally {
             if (!passing) {
                 synchronized (this) {
-                    disconnect();
+                    connection.hangUp();
                 }
             }
         }
@@ -103,7 +87,7 @@ final class StreamBinding implements AutoCloseable {
 
     /** The same, and in the same change of the plan replaces finished partitions by those that waited for them. */
     synchronized void advance() {
-        Catalog catalog = catalog(connection());
+        Catalog catalog = connection.catalog();
         OpenGroup open = followed == null
                 ? catalog.openOrCreate(
                         group, bind(Settings.empty(false), source.layout()).toSettings())
@@ -214,7 +198,7 @@ final class StreamBinding implements AutoCloseable {
     }
 
     private Map<Integer, Long> eventsWaitingFor(Set<Integer> owned) {
-        OpenGroup open = catalog(connection()).open(group);
+        OpenGroup open = connection.catalog().open(group);
         Map<Integer, Integer> waiting =
                 Maps.filterValues(Succession.of(open.plan().value().settings()).waiting(), owned::contains);
         Map<Integer, Bounds> bounds = source.bounds(List.copyOf(waiting.keySet()));
@@ -228,31 +212,10 @@ final class StreamBinding implements AutoCloseable {
         return events;
     }
 
-    private synchronized Store connection() {
-        Store open = connection.get();
-        if (open == null) {
-            open = connect(store);
-            connection.set(open);
-        }
-        if (closed) {
-            disconnect();
-            throw new IllegalStateException("the processor has closed");
-        }
-        return open;
-    }
-
-    private void disconnect() {
-        Store open = connection.getAndSet(null);
-        if (open != null) {
-            open.close();
-        }
-    }
-
     /** Does not wait for a change that is under way; that fails, or is made whole. */
     @Override
     public void close() {
-        closed = true;
-        disconnect();
+        connection.close();
     }
 
     private static String nameOf(Source source) {

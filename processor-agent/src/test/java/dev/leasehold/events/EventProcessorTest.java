@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.reflect.Reflection;
-import dev.leasehold.admin.internal.Catalog;
-import dev.leasehold.admin.internal.StoreCalls;
+import dev.leasehold.admin.internal.OpenGroup;
 import dev.leasehold.core.store.Key;
 import dev.leasehold.source.Event;
 import dev.leasehold.source.Fetch;
@@ -51,9 +50,10 @@ class EventProcessorTest extends ProcessorFixture {
     }
 
     private int recordVersion(int partition) {
-        StoreCalls calls = new StoreCalls(StreamBinding.connect(group.store()), Duration.ofSeconds(5));
-        return calls.read(new Catalog(calls).open(group.name()).ref(), new Key.Partition(partition))
-                .version();
+        try (SideConnection connection = new SideConnection(group.store())) {
+            OpenGroup open = connection.catalog().open(group.name());
+            return open.calls().read(open.ref(), new Key.Partition(partition)).version();
+        }
     }
 
     @Test

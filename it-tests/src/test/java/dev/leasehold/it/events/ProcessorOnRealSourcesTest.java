@@ -23,6 +23,7 @@ import org.apache.kafka.clients.admin.NewPartitions;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ProcessorOnRealSourcesTest {
@@ -111,6 +112,31 @@ class ProcessorOnRealSourcesTest {
             eventually()
                     .during(Duration.ofMillis(600))
                     .until(() -> source.bounds(0).start().offset() == 1);
+        }
+    }
+
+    /** With the longer interval it is closed before its first round, and with the shorter one before its sixtieth. */
+    @ParameterizedTest
+    @CsvSource({"REDIS, PT1H", "POSTGRESQL, PT1H", "REDIS, PT2S"})
+    void aProcessorThatRunsBrieflyTrimsToo(Backend backend, Duration interval) {
+        try (Source source = create(backend.uri());
+                TestGroup group = new TestGroup(source)) {
+            group.router().send("k", "old");
+            EventProcessor earlier = group.join("a", builder -> builder.onEvent((event, partition) -> {}));
+            group.awaitCaughtUp();
+            earlier.close();
+            source.retention().orElseThrow().setPeriod(Duration.ZERO);
+            group.router().send("k", "new");
+
+            EventProcessor processor = group.join(
+                    "b",
+                    builder -> builder.statusInterval(interval).onEvent((event, partition) -> seen.add(event.text())));
+            eventually().until(() -> seen.size() == 1);
+            if (interval.toHours() > 0) {
+                processor.close();
+            }
+
+            eventually().until(() -> source.bounds(0).start().offset() > 0);
         }
     }
 
