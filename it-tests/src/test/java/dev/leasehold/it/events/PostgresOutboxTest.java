@@ -3,6 +3,7 @@ package dev.leasehold.it.events;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import dev.leasehold.events.Router;
@@ -56,6 +57,32 @@ class PostgresOutboxTest extends RetainingSourceContract {
 
     private void append(Connection connection, String value) throws SQLException {
         ((PostgresOutbox) source).append(connection, "k", value.getBytes(UTF_8));
+    }
+
+    /** The driver changes from text to binary once a statement has been used five times. */
+    @Test
+    void aMixedBatchReadsTheSameEveryTime() {
+        source.create(1);
+        List<NewEvent> sent = new ArrayList<>(List.of(NewEvent.of(null, new byte[0])));
+        for (String text : List.of("", "NULL", " a b ", "{\"x\",\\y}", "a\u2003b\u3000", "\u001c", "é🙂\n")) {
+            sent.add(NewEvent.of(text, text));
+            sent.add(NewEvent.of(null, new byte[] {0, -1})
+                    .withHeader("first", text)
+                    .withHeader("h" + text, "v"));
+        }
+        new Router(source).send(sent);
+
+        try (Reader reader = source.openReader()) {
+            for (int time = 0; time < 8; time++) {
+                List<Event> read =
+                        ((Fetch.Batch) firstFetch(reader, source.bounds(0).start())).events();
+                assertThat(read)
+                        .extracting(Event::key, Event::value, Event::headers)
+                        .containsExactlyElementsOf(sent.stream()
+                                .map(event -> tuple(event.key(), event.value(), event.headers()))
+                                .toList());
+            }
+        }
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.leasehold.source.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
 import com.google.common.primitives.Ints;
 import dev.leasehold.source.Event;
 import dev.leasehold.source.Fetch;
@@ -9,11 +10,13 @@ import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
 import dev.leasehold.source.Seals;
 import dev.leasehold.source.StoredEvent;
-import java.sql.Array;
+import java.nio.ByteBuffer;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +24,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Polls the outbox. NOTIFY would be prompter, but it makes all notifying transactions commit one at a time. */
 final class OutboxReader implements Reader {
@@ -33,12 +35,23 @@ final class OutboxReader implements Reader {
             select * from leasehold_poll(?, ?, ?, ?, ?)
             union all select id, stream, first_partition, 0, 0 from leasehold_stream(?)""";
 
+    /**
+     * A row for each batch, since sending rows costs the server more than finding them. Values and headers come end to
+     * end, with their sizes apart.
+     */
     private static final String EVENTS = """
-            select w.n::int, e.key, e.value, e.headers, (date_part('epoch', e.appended_at) * 1000)::bigint
+            select w.n::int, e.keys, e.millis, e.payloads, e.payload_sizes, e.header_sizes,
+                   case when e.header_sizes is not null then
+                        array(select unnest(headers) from leasehold_batch_events(b::leasehold_batches)) end
               from unnest(?::int[], ?::bigint[]) with ordinality w (partition, end_offset, n),
                    lateral (select * from leasehold_batches b
                              where b.stream = ? and b.partition = w.partition and b.end_offset = w.end_offset limit 1) b,
-                   lateral leasehold_batch_events(b::leasehold_batches) e""";
+                   lateral (select array_agg(key) as keys,
+                                   array_agg((date_part('epoch', appended_at) * 1000)::bigint) as millis,
+                                   string_agg(value, '') as payloads, array_agg(octet_length(value)) as payload_sizes,
+                                   case when count(headers) > 0 then
+                                        array_agg(coalesce(cardinality(headers), 0)) end as header_sizes
+                              from leasehold_batch_events(b::leasehold_batches) having count(*) > 0) e""";
 
     private final PostgresOutbox source;
     private final Database database;
@@ -112,23 +125,36 @@ final class OutboxReader implements Reader {
     private void fill(List<Span> spans) {
         database.query(
                 EVENTS,
-                row -> {
-                    Span span = spans.get(row.getInt(1) - 1);
-                    return span.events()
-                            .add(new StoredEvent(
-                                    span.partition(),
-                                    span.start()
-                                            .at(span.start().offset()
-                                                    + span.events().size()
-                                                    + 1),
-                                    row.getString(2),
-                                    row.getBytes(3),
-                                    headers(row.getArray(4)),
-                                    row.getLong(5)));
-                },
+                row -> fill(spans.get(row.getInt(1) - 1), row),
                 spans.stream().mapToInt(Span::partition).toArray(),
                 spans.stream().mapToLong(Span::end).toArray(),
                 spans.get(0).streamNumber());
+    }
+
+    private static Span fill(Span span, ResultSet row) throws SQLException {
+        String[] keys = (String[]) row.getArray(2).getArray();
+        Long[] millis = (Long[]) row.getArray(3).getArray();
+        ByteBuffer values = ByteBuffer.wrap(row.getBytes(4));
+        Integer[] valueSizes = (Integer[]) row.getArray(5).getArray();
+        boolean plain = row.getArray(6) == null;
+        Integer[] headerSizes =
+                plain ? new Integer[0] : (Integer[]) row.getArray(6).getArray();
+        Iterator<String> texts = Iterators.forArray(
+                plain ? new String[0] : (String[]) row.getArray(7).getArray());
+        for (int i = 0; i < keys.length; i++) {
+            byte[] value = new byte[valueSizes[i]];
+            values.get(value);
+            Position position = span.start().at(span.start().offset() + i + 1);
+            span.events()
+                    .add(new StoredEvent(
+                            span.partition(),
+                            position,
+                            keys[i],
+                            value,
+                            headers(texts, plain ? 0 : headerSizes[i]),
+                            millis[i]));
+        }
+        return span;
     }
 
     /** The events after a position, as far as they are unbroken. */
@@ -157,14 +183,13 @@ final class OutboxReader implements Reader {
         return new Fetch.Gap(partition, source.bounds(partition).gapAt(from).orElse(deletedByHand));
     }
 
-    private static Map<String, String> headers(@Nullable Array stored) throws SQLException {
-        if (stored == null) {
+    private static Map<String, String> headers(Iterator<String> namesAndValues, int size) {
+        if (size == 0) {
             return Map.of();
         }
-        String[] namesAndValues = (String[]) stored.getArray();
         Map<String, String> headers = new LinkedHashMap<>();
-        for (int i = 0; i < namesAndValues.length; i += 2) {
-            headers.put(namesAndValues[i], namesAndValues[i + 1]);
+        for (int i = 0; i < size; i += 2) {
+            headers.put(namesAndValues.next(), namesAndValues.next());
         }
         return Collections.unmodifiableMap(headers);
     }

@@ -2,6 +2,7 @@ package dev.leasehold.source.postgres;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparingInt;
 
 import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
@@ -96,7 +97,10 @@ public final class PostgresOutbox implements ResizableSource {
 
     /** All of the events are appended, or none. */
     @Override
-    public boolean append(Generation generation, List<Routed> events) {
+    public boolean append(Generation generation, List<Routed> routedEvents) {
+        // A stable sort. Rows are read by partition, which is quicker when those of one lie together.
+        List<Routed> events =
+                routedEvents.stream().sorted(comparingInt(Routed::partition)).toList();
         return database.query(
                         "select leasehold_append_routed(?, ?, ?, ?, ?::text[], ?, ?::text[])",
                         row -> row.getBoolean(1),
