@@ -14,6 +14,11 @@ public interface Cluster extends AutoCloseable {
     /** A count that grows with each request to the store, for as long as a group is open. */
     long requests();
 
+    /** Whether the system may come to rest with shares that differ by more than one. */
+    default boolean mayRestUneven() {
+        return false;
+    }
+
     interface Group extends AutoCloseable {
         /** Builds a member that reports to {@code seat}, but does not start it. Many threads call this at once. */
         Member member(Seat seat, boolean willCrash) throws Exception;

@@ -61,6 +61,11 @@ final class HelixCluster implements Cluster {
     }
 
     @Override
+    public boolean mayRestUneven() {
+        return true;
+    }
+
+    @Override
     public long requests() {
         return servers.requests();
     }

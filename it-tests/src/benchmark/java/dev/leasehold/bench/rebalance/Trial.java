@@ -20,6 +20,7 @@ final class Trial implements AutoCloseable {
     private static final long SHORTEST_QUIET_MILLIS = 50;
     private static final long LONGEST_QUIET_MILLIS = 500;
     private static final long AFTERMATH_MILLIS = 200;
+    private static final Duration UNEVEN_REST = Duration.ofSeconds(2);
 
     private record Seated(Seat seat, Member member) {}
 
@@ -37,6 +38,9 @@ final class Trial implements AutoCloseable {
         this.hurried = hurried;
         group = cluster.createGroup(plan.size().partitions(), plan.scenarios().contains(Scenario.CRASH));
         recorder = new Recorder(plan.size().partitions(), System::nanoTime);
+        if (cluster.mayRestUneven()) {
+            recorder.acceptUnevenAfter(UNEVEN_REST);
+        }
         // The last group's connections are still closing, which would cost this one time and hide its heap.
         Thread.sleep(hurried ? 0 : AFTERMATH_MILLIS);
     }

@@ -26,6 +26,8 @@ public final class Recorder {
     private int fairSeats;
     private long begunAt;
     private long settledAt = NEVER;
+    private long stirredAt;
+    private long restNanos = Long.MAX_VALUE;
     private long callbacks;
     private int minimum;
     private int moves;
@@ -66,6 +68,11 @@ public final class Recorder {
         return new Seat();
     }
 
+    /** Takes an uneven spread as final once it has stood for so long. The change then ended at its last callback. */
+    public synchronized void acceptUnevenAfter(Duration rest) {
+        restNanos = rest.toNanos();
+    }
+
     /** Starts the clock on members that are about to start. With none, it starts a spell in which nothing changes. */
     public synchronized void joining(Collection<Seat> seats) {
         seats.forEach(seat -> seat.isLive = true);
@@ -94,11 +101,17 @@ public final class Recorder {
     /** Waits until the group is settled, but no longer than {@code limit} from the start of the change. */
     public synchronized boolean awaitSettled(Duration limit) throws InterruptedException {
         while (settledAt == NEVER) {
-            long left = begunAt + limit.toNanos() - nanoClock.getAsLong();
-            if (left <= 0) {
+            long now = nanoClock.getAsLong();
+            long left = begunAt + limit.toNanos() - now;
+            if (now - stirredAt >= restNanos
+                    && owned == owners.length
+                    && live.stream().allMatch(seat -> seat.share > 0)) {
+                settledAt = stirredAt;
+            } else if (left <= 0) {
                 return false;
+            } else {
+                TimeUnit.NANOSECONDS.timedWait(this, Math.min(left, restNanos / 10));
             }
-            TimeUnit.NANOSECONDS.timedWait(this, left);
         }
         return settledAt - begunAt <= limit.toNanos();
     }
@@ -199,6 +212,7 @@ public final class Recorder {
     }
 
     private void judge(long now) {
+        stirredAt = now;
         if (owned == owners.length && fairSeats == live.size()) {
             settledAt = now;
             notifyAll();

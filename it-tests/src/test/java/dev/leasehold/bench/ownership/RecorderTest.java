@@ -54,6 +54,21 @@ class RecorderTest {
     }
 
     @Test
+    void anUnevenSpreadCanBeAcceptedOnceEveryoneHasAShareAndItHasStood() throws InterruptedException {
+        recorder.acceptUnevenAfter(Duration.ofMillis(50));
+        recorder.joining(List.of(c));
+        millis = 160;
+        assertThat(recorder.awaitSettled(Duration.ofMillis(60))).isFalse();
+        b.released(3);
+        c.acquired(3);
+        millis = 209;
+        assertThat(recorder.awaitSettled(Duration.ofMillis(60))).isFalse();
+        millis = 210;
+        assertThat(recorder.awaitSettled(Duration.ofMillis(60))).isTrue();
+        assertThat(recorder.finish().millis()).isEqualTo(60);
+    }
+
+    @Test
     void needlessMoveCountsAndPutsOffTheEnd() {
         recorder.joining(List.of(c));
         a.released(0);
