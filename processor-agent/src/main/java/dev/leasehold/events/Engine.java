@@ -34,7 +34,7 @@ final class Engine implements LeaseListener, AutoCloseable {
     final StreamBinding binding;
     final Map<Integer, PartitionWork> works = new ConcurrentHashMap<>();
 
-    /** Handed over since the monitor's last round. */
+    /** Handed over since the processor began to close. */
     final Queue<PartitionWork> released = new ConcurrentLinkedQueue<>();
 
     private final Function<PartitionContext, Sink> sinks;
@@ -46,6 +46,7 @@ final class Engine implements LeaseListener, AutoCloseable {
     private final ThreadPoolExecutor retirer;
 
     private @Nullable Monitor monitor;
+    private volatile boolean leaving;
 
     Engine(
             Source source,
@@ -110,7 +111,9 @@ final class Engine implements LeaseListener, AutoCloseable {
                 }
             }
             work.progress.flush();
-            released.add(work);
+            if (leaving) {
+                released.add(work);
+            }
             works.remove(lease.partition());
         } catch (InterruptedException handoffTimedOut) {
             Thread.currentThread().interrupt();
@@ -163,6 +166,11 @@ final class Engine implements LeaseListener, AutoCloseable {
 
     String resetHint(Lease lease) {
         return "To go on: leasehold checkpoint set " + group + " " + lease.name() + " --to earliest";
+    }
+
+    /** Call it before the agent is closed. */
+    void beginLeaving() {
+        leaving = true;
     }
 
     /** Call it once the agent has closed. */

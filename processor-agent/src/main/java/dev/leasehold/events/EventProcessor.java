@@ -156,6 +156,7 @@ public final class EventProcessor implements AutoCloseable {
             // The handoff waits for this very handler to return.
             new Thread(() -> close(closeAgent), "leasehold-" + engine.group + "-close").start();
         } else {
+            engine.beginLeaving();
             closeAgent.run();
             // Called from a listener, the agent has only begun to close; the engine then follows when it has.
             if (agent.status().state() == AgentStatus.State.CLOSED) {

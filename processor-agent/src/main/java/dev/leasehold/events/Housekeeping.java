@@ -17,10 +17,12 @@ final class Housekeeping {
 
     private final Source source;
     private final String group;
+    private final DeletedGroups deletedGroups;
     private final Map<PartitionWork, Position> recorded = new HashMap<>();
     private long roundsWithPartitions;
 
-    Housekeeping(Source source, String group) {
+    Housekeeping(Source source, String group, DeletedGroups deletedGroups) {
+        this.deletedGroups = deletedGroups;
         this.source = source;
         this.group = group;
     }
@@ -80,6 +82,9 @@ final class Housekeeping {
                     .toList());
             if (!layout.sealed().isEmpty()) {
                 retention.cleanUp();
+            }
+            if (owned.contains(current.firstPartition())) {
+                deletedGroups.forgetIn(retention);
             }
         });
     }

@@ -44,7 +44,7 @@ final class Monitor implements AutoCloseable {
     Monitor(Engine engine, Pump pump, ThreadFactory threads) {
         this.engine = engine;
         this.pump = pump;
-        this.housekeeping = new Housekeeping(engine.source, engine.group);
+        this.housekeeping = new Housekeeping(engine.source, engine.group, engine.binding.deletedGroups());
         this.thread = threads.newThread(this::run);
         thread.start();
     }
@@ -53,7 +53,6 @@ final class Monitor implements AutoCloseable {
         try {
             boolean choresFailed = false;
             while (!closed.await(interval().toNanos(), TimeUnit.NANOSECONDS)) {
-                engine.released.clear();
                 Map<PartitionWork, Seen> earlier = seen;
                 seen = Maps.toMap(engine.works.values(), work -> earlier.getOrDefault(work, new Seen()));
                 String error = attempt(this::measure);

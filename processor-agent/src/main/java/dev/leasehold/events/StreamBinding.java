@@ -33,6 +33,7 @@ final class StreamBinding implements AutoCloseable {
     /** Partitions below this number existed when a group that starts from the latest event was made. */
     private static final String LATEST_BELOW = "stream.latestBelow";
 
+    private final Store.Connector store;
     private final SideConnection connection;
     private final String group;
     private final Source source;
@@ -41,6 +42,7 @@ final class StreamBinding implements AutoCloseable {
     private volatile int latestBelow;
 
     StreamBinding(Store.Connector store, String group, Source source, StartFrom startFrom) {
+        this.store = store;
         this.connection = new SideConnection(store);
         this.group = group;
         this.source = source;
@@ -56,6 +58,10 @@ final class StreamBinding implements AutoCloseable {
                             + (bound == null ? "is in use without a stream" : "reads stream " + bound)
                             + ", and cannot also read " + nameOf(source) + "; use another group");
         }
+    }
+
+    DeletedGroups deletedGroups() {
+        return new DeletedGroups(store, source, group);
     }
 
     boolean startsAtEnd(int partition) {
@@ -218,7 +224,7 @@ final class StreamBinding implements AutoCloseable {
         connection.close();
     }
 
-    private static String nameOf(Source source) {
+    static String nameOf(Source source) {
         return source.kind() + "/" + source.stream();
     }
 }

@@ -5,7 +5,8 @@ package dev.leasehold.core.model;
  *
  * @param generation grows each time the name is created again, so that a late write never reaches the new group
  * @param tokenFloor no token given out under this name before the present generation is higher
- * @param initial the settings that the group starts with
+ * @param initial the settings that the group starts with; of a deleted one, at most the stream that still keeps
+ *     events for it
  */
 public record GroupHeader(Stage stage, int generation, long tokenFloor, Settings initial) {
     /** The order is part of the stored format: append only. */

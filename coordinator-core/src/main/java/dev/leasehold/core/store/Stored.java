@@ -3,7 +3,7 @@ package dev.leasehold.core.store;
 /**
  * A value as the store had it.
  *
- * @param modifiedMillis on the store's wall clock; for display only
+ * @param modifiedMillis on the store's wall clock; never for deciding who owns what
  */
 public record Stored<V>(V value, int version, long modifiedMillis) {
     /** What the store holds after a write at this version. Versions wrap around, and skip {@link Op#ANY_VERSION}. */

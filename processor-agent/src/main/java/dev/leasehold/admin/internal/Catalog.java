@@ -1,6 +1,7 @@
 package dev.leasehold.admin.internal;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.leasehold.core.model.GroupHeader;
 import dev.leasehold.core.model.GroupHeader.Stage;
 import dev.leasehold.core.model.LeaseholdException;
@@ -15,6 +16,7 @@ import dev.leasehold.core.store.Op;
 import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Stored;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.LongAccumulator;
 import org.jspecify.annotations.Nullable;
@@ -156,7 +158,29 @@ public final class Catalog {
         group.readRecords(
                 PartitionSet.first(records),
                 (number, record) -> floor.accumulate(record.value().token()));
-        advance(group, new GroupHeader(Stage.DELETED, header.generation(), floor.get(), Settings.empty(false)));
+        Settings last = plan == null ? Settings.empty(false) : plan.value().settings();
+        // A sealed group has moved to another ensemble, and goes on reading its stream from there.
+        Settings left = Settings.empty(false)
+                .withAttributes(
+                        Maps.filterKeys(last.attributes(), key -> key.equals(Settings.STREAM) && !last.sealed()));
+        advance(group, new GroupHeader(Stage.DELETED, header.generation(), floor.get(), left));
+    }
+
+    /**
+     * Whether the group was deleted by that time while it read the stream. It says so once only, since a group of that
+     * name may later read the stream from another ensemble.
+     */
+    public boolean unbindDeleted(String name, String stream, Instant deletedBy) {
+        Stored<GroupHeader> found = header(Limits.checkGroupName(name));
+        if (found == null
+                || found.value().stage() != Stage.DELETED
+                || found.modifiedMillis() > deletedBy.toEpochMilli()
+                || !stream.equals(found.value().initial().attributes().get(Settings.STREAM))) {
+            return false;
+        }
+        GroupHeader unbound = new GroupHeader(
+                Stage.DELETED, found.value().generation(), found.value().tokenFloor(), Settings.empty(false));
+        return advance(OpenGroup.of(calls, name, found), unbound) instanceof Reply.Written;
     }
 
     Reply advance(OpenGroup group, GroupHeader next, Op... also) {
