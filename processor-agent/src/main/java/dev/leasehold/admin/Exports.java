@@ -28,8 +28,8 @@ final class Exports {
     /** More leases than one partition can have had between a backup and the loss of its group. */
     private static final long TOKEN_MARGIN = 1L << 32;
 
-    /** Leaves room below 2^53 for the margin, and for tokens that are raised by as much again. */
-    private static final long HIGHEST_TOKEN = (1L << 52) - 2 * TOKEN_MARGIN;
+    /** Leaves room below 2^53 for the margin and the time, and for tokens that are raised by as much again. */
+    private static final long HIGHEST_TOKEN = (1L << 52) - (1L << 44);
 
     private static final int ATTRIBUTE_CHARACTERS = 32 * 1024;
 
@@ -69,12 +69,13 @@ final class Exports {
     }
 
     static long restore(Catalog catalog, String name, GroupExport export) {
-
         List<PartitionRecord> records = records(export);
         long highest =
                 records.stream().mapToLong(PartitionRecord::token).reduce(checkToken(export.tokenFloor()), Math::max);
         // The time keeps a second import of one file above the first, of whose tokens the file knows nothing.
-        long floor = Math.max(highest + TOKEN_MARGIN, Math.min(HIGHEST_TOKEN, System.currentTimeMillis() * 1_000));
+        // It is in both terms, since the tokens of a group that was itself imported can be ahead of the microseconds.
+        long millis = System.currentTimeMillis();
+        long floor = Math.max(highest + TOKEN_MARGIN + millis, Math.min(HIGHEST_TOKEN, millis * 1_000));
         return new Restoration(catalog).restore(name, settings(export), records, floor);
     }
 

@@ -130,6 +130,19 @@ class ExportTest {
     }
 
     @Test
+    void aLaterRestoreGetsHigherTokensAlsoOfAGroupThatHasJustMoved() {
+        old.admin.createGroup("orders", 1);
+        after.orders.importFrom(before.orders.export());
+        GroupExport backup = after.orders.export();
+
+        long first = fresh.admin.group("first").importFrom(backup);
+        long importedAt = System.currentTimeMillis();
+        await().until(() -> System.currentTimeMillis() > importedAt + 10);
+
+        assertThat(fresh.admin.group("second").importFrom(backup)).isGreaterThan(first + 10);
+    }
+
+    @Test
     void anImportThatWasCutShortCannotBeJoinedAndCanBeRunAgain() {
         List<GroupExport.Partition> partitions = IntStream.range(0, 600)
                 .mapToObj(i -> new GroupExport.Partition(i, null, i, "c".repeat(4096), false, false, null, false))
