@@ -101,7 +101,8 @@ final class Describer {
         moving |= !Objects.equals(
                 owner == null ? null : owner.incarnation(), target == null ? null : target.incarnation());
         WorkStatus status = record.status();
-        boolean stalled = owner != null && status.stalled(); // A record keeps the report of an owner that has gone.
+        // A record keeps the report of an owner that has gone, of which only the error is still true.
+        boolean stalled = owner != null && status.stalled();
         degraded |= stored == null || stalled || (target == null && cause != Cause.PAUSED);
         Pin pin = plan.settings().pins().get(number);
         return new PartitionDescription(
@@ -117,8 +118,8 @@ final class Describer {
                 stored == null
                         ? "its record is missing from ZooKeeper"
                         : reasons.of(record, owner != null, target, cause, pin),
-                status.lagEvents() < 0 ? null : status.lagEvents(),
-                status.lagMillis() < 0 ? null : status.lagMillis() / 1000.0,
+                owner == null || status.lagEvents() < 0 ? null : status.lagEvents(),
+                owner == null || status.lagMillis() < 0 ? null : status.lagMillis() / 1000.0,
                 stalled,
                 status.error(),
                 plan.settings().paused().contains(number),

@@ -1,6 +1,7 @@
 package dev.leasehold.admin;
 
 import dev.leasehold.core.model.Settings;
+import dev.leasehold.source.Layout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param named whether its partitions have names
  * @param stream the stream that it reads, as {@code kind/name}, or null
+ * @param resizedTo that stream's partition count after its latest resize, or null if the group has heard of none. While
+ *     the group passes a resize, it has other partitions than those.
  * @param frozen whether moves that only improve fairness are held back
  * @param sealed whether it was exported for a move, and can never be worked here again
  * @param drained the ids that must own nothing, also those that are not running
@@ -16,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record GroupSettings(
         boolean named,
         @Nullable String stream,
+        @Nullable Integer resizedTo,
         boolean frozen,
         boolean sealed,
         long restartGraceMillis,
@@ -23,9 +27,11 @@ public record GroupSettings(
         List<String> drained) {
 
     static GroupSettings of(Settings settings) {
+        String generations = settings.attributes().get(Settings.GENERATIONS);
         return new GroupSettings(
                 settings.named(),
                 settings.attributes().get(Settings.STREAM),
+                generations == null ? null : Layout.parse(generations).current().size(),
                 settings.frozen(),
                 settings.sealed(),
                 settings.restartGrace().toMillis(),

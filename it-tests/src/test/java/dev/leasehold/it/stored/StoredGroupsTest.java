@@ -174,7 +174,7 @@ class StoredGroupsTest {
     private static void assertTenants(GroupDescription group, boolean sealed) {
         assertThat(group.settings())
                 .usingRecursiveComparison()
-                .isEqualTo(new GroupSettings(true, null, true, sealed, 30_000, 5_000, List.of("spare")));
+                .isEqualTo(new GroupSettings(true, null, null, true, sealed, 30_000, 5_000, List.of("spare")));
         assertThat(group.partitions())
                 .extracting("partition", "name", "checkpoint", "paused", "pinnedTo", "pinStrict")
                 .containsExactly(

@@ -72,7 +72,14 @@ public final class Autoscaler implements AutoCloseable {
             repeat(name, scaler::evaluate, scaler.interval);
             CommandRunner runner = runners.get(name);
             if (runner != null) {
-                repeat(name, runner::advance, scaler.interval);
+                repeat(
+                        name,
+                        () -> {
+                            if (scaler.hasDecided()) {
+                                runner.advance();
+                            }
+                        },
+                        scaler.interval);
             }
         });
     }

@@ -20,6 +20,9 @@ final class GroupScaler implements AutoCloseable {
     /** Beyond its interval, an evaluation may take this long before the one before it counts as stale. */
     private static final Duration LEEWAY = Duration.ofSeconds(5);
 
+    /** By then any fleet has shrunk to a decision that it follows. */
+    private static final Duration TIME_TO_FOLLOW = Duration.ofHours(1);
+
     private record Evaluation(long startedNanos, @Nullable Scaling answer, String trouble) {}
 
     final Duration interval;
@@ -32,6 +35,7 @@ final class GroupScaler implements AutoCloseable {
     private final Trend trend;
     private final LoadMeter meter;
     private volatile @Nullable Evaluation latest;
+    private volatile boolean decided;
 
     /** {@code description} throws where it would be stale. */
     GroupScaler(
@@ -64,18 +68,34 @@ final class GroupScaler implements AutoCloseable {
         try {
             Load load = meter.measure(description.get());
             Instant now = clock.instant();
-            if (load.missing() != null) {
+            if (!load.workableIsKnown()) {
                 trend.forget();
             }
-            double growth = load.missing() == null ? trend.growth(now.toEpochMilli(), load.workableTotal()) : 1;
+            double growth = load.workableIsKnown() ? trend.growth(now.toEpochMilli(), load.workableTotal()) : 1;
             // Also while the lag is unknown, so that bounds and schedules still reach the command.
             SharedState state = SharedState.update(
-                    group, stored -> stored.with(policy.decide(stored.decision(), load, growth, now)));
+                    group, stored -> stored.with(policy.decide(basis(stored, load, now), load, growth, now)));
+            decided = true;
             boolean usable = load.isUsable() || !policy.usesLag();
             latest = new Evaluation(started, usable ? answer(state, load, now) : null, String.valueOf(load.missing()));
         } catch (LeaseholdException e) {
             latest = new Evaluation(started, null, e.getMessage());
         }
+    }
+
+    /** Whether the stored decision has been looked at here, so that it is fit to act on. */
+    boolean hasDecided() {
+        return decided;
+    }
+
+    /** An old decision that the fleet has outgrown was followed by nobody, and must not cut the fleet at a stroke. */
+    private @Nullable Decision basis(SharedState stored, Load load, Instant now) {
+        Decision found = stored.decision();
+        boolean outgrown = !decided
+                && found != null
+                && load.agents() > found.agents()
+                && now.toEpochMilli() - found.changedAtMillis() > TIME_TO_FOLLOW.toMillis();
+        return outgrown ? null : found;
     }
 
     /** The latest answer, unless it is stale. */

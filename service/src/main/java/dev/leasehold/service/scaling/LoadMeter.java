@@ -1,5 +1,7 @@
 package dev.leasehold.service.scaling;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import com.google.common.collect.Maps;
 import dev.leasehold.admin.GroupDescription;
 import dev.leasehold.admin.PartitionDescription;
@@ -26,8 +28,9 @@ final class LoadMeter implements AutoCloseable {
     private volatile @Nullable Source source;
 
     /** What the source says: lags by partition, and how many partitions take new events. */
-    private record Measured(Map<Integer, Long> lags, int openPartitions) {
-        static final Measured NOTHING = new Measured(Map.of(), Integer.MAX_VALUE);
+    private record Measured(
+            Map<Integer, Long> lags, @Nullable Integer openPartitions) {
+        static final Measured NOTHING = new Measured(Map.of(), null);
     }
 
     LoadMeter(@Nullable String uri, @Nullable String stream) {
@@ -41,7 +44,7 @@ final class LoadMeter implements AutoCloseable {
 
     Load measure(GroupDescription group) {
         List<PartitionDescription> unreported = group.partitions().stream()
-                .filter(partition -> reported(partition) == null)
+                .filter(partition -> partition.lagEvents() == null)
                 .toList();
         Measured measured = Measured.NOTHING;
         String missing = null;
@@ -50,34 +53,38 @@ final class LoadMeter implements AutoCloseable {
         } catch (SourceException | LeaseholdException e) {
             missing = e.getMessage();
         }
-        long total = 0;
-        List<Long> workable = new ArrayList<>();
         Map<Integer, Long> beyond = new HashMap<>(measured.lags());
+        List<Long> workable = new ArrayList<>();
+        long total = 0;
+        int busy = 0;
+        boolean stalled = false;
+        boolean workableIsKnown = true;
         for (PartitionDescription partition : group.partitions()) {
             Long fromSource = beyond.remove(partition.partition());
-            Long lag = fromSource != null ? fromSource : reported(partition);
-            total += lag == null ? 0 : lag;
-            if (lag != null && !partition.paused() && !partition.stalled()) {
+            Long lag = fromSource != null ? fromSource : partition.lagEvents();
+            busy += lag == null || lag > 0 ? 1 : 0;
+            if (lag == null) {
+                workableIsKnown &= partition.paused();
+                missing = requireNonNullElseGet(
+                        missing,
+                        () -> "no agent reports the lag of partition " + partition.label()
+                                + ", and the service's configuration has no source for the group");
+                continue;
+            }
+            total += lag;
+            stalled |= partition.stalled() && lag > 0;
+            if (!partition.paused() && !partition.stalled()) {
                 workable.add(lag);
-            } else if (lag == null && !partition.paused() && missing == null) {
-                missing = "no agent reports the lag of partition " + partition.label()
-                        + ", and the service's configuration has no source for the group";
             }
         }
         workable.addAll(beyond.values());
         total += beyond.values().stream().mapToLong(Long::longValue).sum();
-        int partitions = (int) group.partitions().stream()
-                .filter(partition -> !partition.paused())
-                .count();
-        // After a shrink, the group may not yet have retired the sealed partitions that it has read to their end.
-        int busy = (int) workable.stream().filter(lag -> lag > 0).count();
-        partitions = Math.min(partitions, Math.max(busy, measured.openPartitions()));
-        return new Load(group.summarize().agents(), partitions, total, workable, missing);
-    }
-
-    /** A record keeps its last report when its owner has gone, and that is no longer true. */
-    private static @Nullable Long reported(PartitionDescription partition) {
-        return partition.owner() == null ? null : partition.lagEvents();
+        // In a resize the active partitions dwindle before the next start, and some that are at their end still count.
+        Integer open = measured.openPartitions() != null
+                ? measured.openPartitions()
+                : group.settings().resizedTo();
+        int partitions = open == null ? group.partitions().size() : Math.max(busy, open);
+        return new Load(group.summarize().agents(), partitions, total, workable, stalled, missing, workableIsKnown);
     }
 
     /**

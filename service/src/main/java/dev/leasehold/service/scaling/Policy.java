@@ -85,7 +85,7 @@ final class Policy {
             return new Decision(Math.min(needed, current + step), needed + " are needed for " + reason, millis, null);
         }
         int enough = Math.max(needed, needed(load, 1, bounds));
-        if (enough >= current || (usesLag() && load.missing() != null)) {
+        if (enough >= current || (usesLag() && !load.workableIsKnown())) {
             return last.withSurplusSince(null);
         }
         long since = Objects.requireNonNullElse(last.surplusSinceMillis(), millis);
@@ -94,7 +94,10 @@ final class Policy {
                 : last.withSurplusSince(since);
     }
 
-    /** One agent works a partition, so a partition's lag counts for one agent at most. */
+    /**
+     * One agent works a partition, so a partition's lag counts for one agent at most. A stalled one needs somebody to
+     * try it again; with nobody, it would no longer show as stalled.
+     */
     private int needed(Load load, double growth, Bounds bounds) {
         double forLag = !usesLag()
                 ? 0
@@ -102,7 +105,7 @@ final class Policy {
                                 .mapToDouble(lag -> Math.min(lag * growth, (double) lagPerAgent))
                                 .sum()
                         / lagPerAgent;
-        int agents = clamp((int) Math.ceil(forLag), bounds);
+        int agents = clamp(Math.max((int) Math.ceil(forLag), usesLag() && load.stalled() ? 1 : 0), bounds);
         int forPartitions = (load.partitions() - 1) / partitionsPerAgent + 1;
         return agents == 0 ? 0 : clamp(Math.max(agents, forPartitions), bounds);
     }

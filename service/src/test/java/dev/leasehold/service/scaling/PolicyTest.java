@@ -74,9 +74,22 @@ class PolicyTest {
     @Test
     void lagThatIsPartlyUnknownNeverScalesIn() {
         Decision five = new Decision(5, "", 0, 0L);
-        Load partly = new Load(5, 8, 1, List.of(1L), "unknown");
+        Load partly = new Load(5, 8, 1, List.of(1L), false, "unknown", false);
 
         assertThat(new Policy(config).decide(five, partly, 1, START).agents()).isEqualTo(5);
+    }
+
+    @Test
+    void aStalledPartitionKeepsOneAgentToTryItAgain() {
+        config.minAgents = 0;
+        config.source = "redis://127.0.0.1";
+        Decision three = new Decision(3, "", 0, 0L);
+
+        assertThat(Stream.of(true, false)
+                        .map(stalled -> new Load(3, 8, 0, List.of(0L), stalled, null, true))
+                        .map(load ->
+                                new Policy(config).decide(three, load, 1, START).agents()))
+                .containsExactly(1, 0);
     }
 
     /** Berlin's clocks skip 02:00 to 03:00 on 28 March 2027, and repeat that hour on 31 October. */
@@ -153,6 +166,6 @@ class PolicyTest {
 
     private static Load load(int agents, List<Long> lags) {
         return new Load(
-                agents, lags.size(), lags.stream().mapToLong(Long::longValue).sum(), lags, null);
+                agents, lags.size(), lags.stream().mapToLong(Long::longValue).sum(), lags, false, null, true);
     }
 }
