@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import dev.leasehold.admin.internal.OpenGroup;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.Limits;
@@ -15,6 +16,7 @@ import dev.leasehold.source.Bounds;
 import dev.leasehold.source.Layout;
 import dev.leasehold.source.Source;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -81,13 +83,8 @@ public final class CheckpointReset implements AutoCloseable {
                     LeaseholdException.Kind.NOT_FOUND,
                     "group \"" + groupName + "\" has no partition" + (partition == null ? "s" : " " + partition));
         }
-        if (partition != null
-                && before.keySet().stream().anyMatch(Succession.of(settings).finished()::contains)) {
-            throw new LeaseholdException(
-                    LeaseholdException.Kind.CONFLICT,
-                    "group \"" + groupName + "\" has finished partition " + partition
-                            + ", which a resize sealed. Replaying"
-                            + " it alone would put its keys out of order; set all partitions to a time instead");
+        if (partition != null) {
+            CheckpointWriter.checkAlone(groupName, settings, Iterables.getOnlyElement(before.keySet()));
         }
         IntFunction<Optional<String>> after =
                 source == null && !settings.attributes().containsKey(Settings.STREAM)
@@ -110,8 +107,10 @@ public final class CheckpointReset implements AutoCloseable {
         }
         StreamBinding.checkReads(groupName, settings, source);
         Layout layout = source.layout();
-        Succession succession = Succession.of(settings).in(layout);
-        return succession.onwardFrom(succession.settings().active()).plus(Succession.setOf(layout.partitions()));
+        Succession succession = Succession.of(settings).in(source, layout);
+        List<Integer> partitions = new ArrayList<>(layout.partitions());
+        succession.unheardOf(layout).forEach(generation -> partitions.addAll(generation.partitions()));
+        return succession.onwardFrom(succession.settings().active()).plus(Succession.setOf(partitions));
     }
 
     private IntFunction<Optional<String>> opaque(String to) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import dev.leasehold.admin.internal.OpenGroup;
 import dev.leasehold.core.model.Incarnation;
+import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.PartitionSet;
 import dev.leasehold.core.model.Settings;
 import dev.leasehold.core.plan.HistoryEntry;
@@ -39,12 +40,31 @@ final class CheckpointWriter {
         this.group = group;
     }
 
+    /** Refuses a partition that cannot be set without the others. */
+    static void checkAlone(String group, Settings settings, int partition) {
+        if (Succession.of(settings).finished().contains(partition)) {
+            throw new LeaseholdException(
+                    LeaseholdException.Kind.CONFLICT,
+                    "group \"" + group + "\" has finished partition " + partition + ", which a resize sealed. Replaying"
+                            + " it alone would put its keys out of order; set all partitions to a time instead");
+        }
+    }
+
     void write(List<Change> changes, @Nullable Source source, String actor) throws InterruptedException {
         PartitionSet partitions =
                 PartitionSet.of(changes.stream().mapToInt(Change::partition).toArray());
         PartitionSet held = Succession.of(group.plan().value().settings()).onwardFrom(partitions);
         group.replan(
-                plan -> Planner.Input.of(plan).with(pause(plan.settings(), held)),
+                plan -> {
+                    if (changes.size() == 1) {
+                        // It may have been finished since the change was planned. Once paused, it cannot be.
+                        checkAlone(
+                                group.ref().name(),
+                                plan.settings(),
+                                changes.get(0).partition());
+                    }
+                    return Planner.Input.of(plan).with(pause(plan.settings(), held));
+                },
                 note(partitions, "paused to set checkpoints"),
                 actor);
         awaitRelease(held);
@@ -81,7 +101,10 @@ final class CheckpointWriter {
         if (succession.onwardFrom(settings.active()).minus(partitions).isEmpty()) {
             attributes.remove(StreamBinding.RESUME_AT);
             String to = changes.get(0).to();
-            if (to != null && Target.parse(to) instanceof Target.After after) {
+            // Running agents know every generation, and those to come begin after that time.
+            if (to != null
+                    && Target.parse(to) instanceof Target.After after
+                    && renewing().isEmpty()) {
                 // Never a later time than now, which would skip events after some future resize.
                 Instant now = Instant.ofEpochMilli(group.nowMillis());
                 attributes.put(
@@ -105,8 +128,7 @@ final class CheckpointWriter {
     private void awaitRelease(PartitionSet partitions) throws InterruptedException {
         long deadline = System.nanoTime() + RELEASE_WAIT.toNanos();
         while (System.nanoTime() - deadline < 0) {
-            long now = group.nowMillis();
-            Set<Incarnation> renewing = OpenGroup.renewing(group.members(), now);
+            Set<Incarnation> renewing = renewing();
             if (group.records(partitions).values().stream()
                     .map(stored -> stored.value().owner())
                     .noneMatch(owner -> owner != null && renewing.contains(owner.incarnation()))) {
@@ -114,6 +136,11 @@ final class CheckpointWriter {
             }
             Thread.sleep(20 + partitions.size() / 100);
         }
+    }
+
+    private Set<Incarnation> renewing() {
+        long now = group.nowMillis();
+        return OpenGroup.renewing(group.members(), now);
     }
 
     private static HistoryEntry.Note note(PartitionSet partitions, String what) {

@@ -82,7 +82,7 @@ final class Engine implements LeaseListener, AutoCloseable {
     }
 
     synchronized void start() {
-        pump.start(threads("reader"), binding::startsAtEnd);
+        pump.start(threads("reader"), binding::startOf);
         monitor = new Monitor(this, pump, threads("monitor"));
         var unused = timer.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
     }

@@ -1,6 +1,7 @@
 package dev.leasehold.events;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.leasehold.agent.Lease;
 import dev.leasehold.source.Event;
@@ -28,6 +29,9 @@ final class Progress {
     private int counted;
     private @Nullable Position passed;
     private @Nullable Position submitted;
+
+    /** Where the latest events begin, while all of those were given up on. The handler will not checkpoint them. */
+    private @Nullable Position givenUpFrom;
 
     private long eventsSinceCheckpoint;
     private long dirtySinceNanos;
@@ -79,6 +83,12 @@ final class Progress {
         }
     }
 
+    /** Goes past the next event, which was given up on. */
+    synchronized void skipTo(Position next) {
+        givenUpFrom = givenUpFrom == null ? passed : givenUpFrom;
+        finish(next);
+    }
+
     /** Puts the events in hand down, and returns how many of them were done. */
     synchronized int abandon() {
         catchUp();
@@ -113,7 +123,7 @@ final class Progress {
 
     /** Whether storing the present position would skip nothing that the handler has yet to checkpoint by hand. */
     synchronized boolean mayMarkFinished() {
-        Position end = requireNonNull(passed);
+        Position end = requireNonNullElse(givenUpFrom, passed);
         return !policy.manual()
                 || stored().filter(stored -> stored.hasReached(end)).isPresent();
     }
@@ -159,6 +169,7 @@ final class Progress {
         if (now > counted) {
             eventsSinceCheckpoint += now - counted;
             counted = now;
+            givenUpFrom = null;
             moveTo(inHand.get(now - 1).position());
         }
     }

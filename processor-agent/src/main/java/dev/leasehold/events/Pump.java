@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.leasehold.source.Bounds;
 import dev.leasehold.source.Fetch;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
@@ -15,7 +16,7 @@ import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntPredicate;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,8 +45,8 @@ final class Pump implements AutoCloseable {
         this.batchSize = batchSize;
     }
 
-    void start(ThreadFactory threads, IntPredicate startsAtEnd) {
-        thread = threads.newThread(() -> run(startsAtEnd));
+    void start(ThreadFactory threads, BiFunction<Integer, Bounds, Position> starts) {
+        thread = threads.newThread(() -> run(starts));
         thread.start();
     }
 
@@ -63,13 +64,13 @@ final class Pump implements AutoCloseable {
         }
     }
 
-    private void run(IntPredicate startsAtEnd) {
+    private void run(BiFunction<Integer, Bounds, Position> starts) {
         long pauseMillis = FIRST_PAUSE.toMillis();
         try {
             while (!closed) {
                 try {
                     wakes.drainPermits();
-                    place(startsAtEnd);
+                    place(starts);
                     read();
                     if (error != null) {
                         LOG.info("Reading stream {} again", source.stream());
@@ -102,12 +103,12 @@ final class Pump implements AutoCloseable {
     }
 
     /** Finds the start of all partitions without a checkpoint in one request. */
-    private void place(IntPredicate startsAtEnd) {
+    private void place(BiFunction<Integer, Bounds, Position> starts) {
         Map<Integer, PartitionWork> unplaced = new HashMap<>(Maps.filterValues(works, PartitionWork::isUnplaced));
         if (!unplaced.isEmpty()) {
             source.bounds(unplaced.keySet())
-                    .forEach((partition, bounds) -> requireNonNull(unplaced.get(partition))
-                            .placeAt(startsAtEnd.test(partition) ? bounds.end() : bounds.start()));
+                    .forEach((partition, bounds) ->
+                            requireNonNull(unplaced.get(partition)).placeAt(starts.apply(partition, bounds)));
         }
     }
 

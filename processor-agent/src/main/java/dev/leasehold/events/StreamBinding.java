@@ -1,7 +1,5 @@
 package dev.leasehold.events;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Maps;
 import dev.leasehold.admin.internal.Catalog;
 import dev.leasehold.admin.internal.OpenGroup;
@@ -30,16 +28,14 @@ final class StreamBinding implements AutoCloseable {
     /** Where the generations begin that the group had not heard of when its checkpoints were set without a source. */
     static final String RESUME_AT = "stream.resumeAt";
 
-    /** Partitions below this number existed when a group that starts from the latest event was made. */
-    private static final String LATEST_BELOW = "stream.latestBelow";
-
     private final Store.Connector store;
     private final SideConnection connection;
     private final String group;
     private final Source source;
     private final StartFrom startFrom;
+    private final WaitingPartitions waiting;
     private volatile @Nullable Layout followed;
-    private volatile int latestBelow;
+    private volatile Origin origin = Origin.UNKNOWN;
 
     StreamBinding(Store.Connector store, String group, Source source, StartFrom startFrom) {
         this.store = store;
@@ -47,6 +43,7 @@ final class StreamBinding implements AutoCloseable {
         this.group = group;
         this.source = source;
         this.startFrom = startFrom;
+        this.waiting = new WaitingPartitions(source, group);
     }
 
     static void checkReads(String group, Settings settings, Source source) {
@@ -64,8 +61,9 @@ final class StreamBinding implements AutoCloseable {
         return new DeletedGroups(store, source, group);
     }
 
-    boolean startsAtEnd(int partition) {
-        return partition < latestBelow;
+    /** Where a partition without a checkpoint begins. */
+    Position startOf(int partition, Bounds bounds) {
+        return origin.in(partition, bounds);
     }
 
     /**
@@ -81,9 +79,10 @@ final class StreamBinding implements AutoCloseable {
             if (!layout.equals(followed)) {
                 advance();
             }
-            return passing ? eventsWaitingFor(owned) : Map.of();
+            return passing ? waiting.lookAfter(connection.catalog().open(group), owned) : Map.of();
         } finally {
             if (!passing) {
+                waiting.rest();
                 synchronized (this) {
                     connection.hangUp();
                 }
@@ -106,7 +105,7 @@ final class StreamBinding implements AutoCloseable {
             layout = source.layout();
             now = tryAdvance(open, basis, layout);
         } while (now == null);
-        latestBelow = Integer.parseInt(now.settings().attributes().getOrDefault(LATEST_BELOW, "0"));
+        origin = Origin.of(now);
         if (followed == null || !followed.streamId().equals(layout.streamId())) {
             // A group that starts from the latest event has passed the sealed generations without reading them.
             List<Integer> passed = layout.partitions().stream()
@@ -125,17 +124,15 @@ final class StreamBinding implements AutoCloseable {
         GroupRecords records = new GroupRecords(open);
         Succession next = adopt(basis.value(), layout);
         records.create(before.records(), next.settings().records());
-        for (Generation generation : layout.generations()) {
-            if (generation.firstPartition() >= next.known().current().end()) {
-                if (!records.prepare(
-                        basis,
-                        next.settings().records(),
-                        generation,
-                        before.attributes().get(RESUME_AT))) {
-                    return null;
-                }
-                next = next.plus(generation, layout);
+        for (Generation generation : next.unheardOf(layout)) {
+            if (!records.prepare(
+                    basis,
+                    next.settings().records(),
+                    generation,
+                    before.attributes().get(RESUME_AT))) {
+                return null;
             }
+            next = next.plus(generation, layout);
         }
         Map<Integer, Position> ends = finished(open, next);
         PartitionSet retired = Succession.setOf(ends.keySet());
@@ -147,7 +144,8 @@ final class StreamBinding implements AutoCloseable {
             reason += ", and " + retired.size() + " from before its resize " + (retired.size() == 1 ? "is" : "are")
                     + " finished";
         }
-        Settings after = next.toSettings();
+        // Any generation that is still to come begins after that time.
+        Settings after = next.toSettings().withoutAttribute(RESUME_AT);
         boolean stored = after.equals(before)
                 || open.tryReplan(
                         basis,
@@ -190,32 +188,14 @@ final class StreamBinding implements AutoCloseable {
             return bind(settings, layout);
         }
         checkReads(group, settings, source);
-        return Succession.of(settings).in(layout);
+        return Succession.of(settings).in(source, layout);
     }
 
     private Succession bind(Settings settings, Layout layout) {
-        Settings bound = settings.withAttribute(Settings.STREAM, nameOf(source));
+        Settings bound = Origin.mark(settings.withAttribute(Settings.STREAM, nameOf(source)), layout, startFrom);
         return startFrom == StartFrom.LATEST
-                ? Succession.startingIn(
-                        layout,
-                        bound.withAttribute(
-                                LATEST_BELOW, String.valueOf(layout.current().end())))
+                ? Succession.startingIn(layout, bound)
                 : Succession.atStartOf(layout, bound);
-    }
-
-    private Map<Integer, Long> eventsWaitingFor(Set<Integer> owned) {
-        OpenGroup open = connection.catalog().open(group);
-        Map<Integer, Integer> waiting =
-                Maps.filterValues(Succession.of(open.plan().value().settings()).waiting(), owned::contains);
-        Map<Integer, Bounds> bounds = source.bounds(List.copyOf(waiting.keySet()));
-        Map<Integer, Long> events = new HashMap<>();
-        open.readRecords(
-                Succession.setOf(bounds.keySet()),
-                (partition, record) -> events.merge(
-                        requireNonNull(waiting.get(partition)),
-                        Checkpoint.eventsAfter(record.value().checkpoint(), requireNonNull(bounds.get(partition))),
-                        Long::sum));
-        return events;
     }
 
     /** Does not wait for a change that is under way; that fails, or is made whole. */

@@ -5,8 +5,10 @@ import dev.leasehold.core.model.PartitionSet;
 import dev.leasehold.core.model.Settings;
 import dev.leasehold.source.Generation;
 import dev.leasehold.source.Layout;
+import dev.leasehold.source.ResizableSource;
+import dev.leasehold.source.Source;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -40,19 +42,41 @@ record Succession(Settings settings, Layout known) {
     }
 
     /** The group's place among the generations that it knows, given what the stream looks like now. */
-    Succession in(Layout stream) {
-        Generation oldest = stream.generations().get(0);
+    Succession in(Source source, Layout stream) {
         if (!known.streamId().isEmpty()) {
-            // In a stream that was recreated, the old checkpoints halt the partitions until an operator sets them.
-            return known.streamId().equals(stream.streamId()) ? this : atStartOf(stream, settings);
+            return known.streamId().equals(stream.streamId()) ? this : inRecreated(stream);
         }
-        // Until its first resize a stream only gains partitions, whatever a Kafka broker that lags may say.
-        int size = stream.current().firstPartition() == 0
-                ? Math.max(oldest.size(), known.current().size())
-                : oldest.firstPartition() == 0
-                        ? oldest.size()
-                        : Math.min(oldest.firstPartition(), known.current().size());
-        return startingIn(new Layout(stream.streamId(), List.of(new Generation(0, size))), settings);
+        Generation oldest = stream.generations().get(0);
+        int before = known.current().size();
+        int size = oldest.firstPartition() == 0 ? oldest.size() : Math.min(oldest.firstPartition(), before);
+        if (size < before && source instanceof ResizableSource) {
+            return inRecreated(stream);
+        }
+        // A topic only gains partitions, whatever a Kafka broker that lags may say.
+        Generation first = new Generation(0, Math.max(size, before));
+        return startingIn(new Layout(stream.streamId(), List.of(first)), settings);
+    }
+
+    /** The old checkpoints halt their partitions until an operator sets them, and the others are read from the start. */
+    private Succession inRecreated(Layout stream) {
+        return atStartOf(stream, Origin.mark(settings, stream, StartFrom.EARLIEST));
+    }
+
+    /**
+     * The stream's generations after those that the group knows. One stands in for any that were cleaned up meanwhile,
+     * so that their events are not skipped unnoticed. It keeps the order, as a generation of any size does.
+     */
+    List<Generation> unheardOf(Layout stream) {
+        List<Generation> later = new ArrayList<>();
+        int next = known.current().end();
+        int oldest = stream.generations().get(0).firstPartition();
+        if (next < oldest) {
+            later.add(new Generation(next, oldest - next));
+        }
+        stream.generations().stream()
+                .filter(generation -> generation.firstPartition() >= next)
+                .forEach(later::add);
+        return later;
     }
 
     static PartitionSet setOf(Collection<Integer> partitions) {
@@ -106,11 +130,8 @@ record Succession(Settings settings, Layout known) {
 
     /** The settings to store. */
     Settings toSettings() {
-        Map<String, String> attributes = new HashMap<>(settings.attributes());
-        attributes.remove(Settings.GENERATIONS);
-        if (known.current().firstPartition() > 0) {
-            attributes.put(Settings.GENERATIONS, known.toString());
-        }
-        return settings.withAttributes(attributes);
+        return known.current().firstPartition() > 0
+                ? settings.withAttribute(Settings.GENERATIONS, known.toString())
+                : settings.withoutAttribute(Settings.GENERATIONS);
     }
 }

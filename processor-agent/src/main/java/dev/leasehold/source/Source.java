@@ -19,7 +19,10 @@ public interface Source extends AutoCloseable {
     /** The stream's name. */
     String stream();
 
-    /** Creates the stream. Does nothing if it exists with this many partitions; fails if it has another number. */
+    /**
+     * Creates the stream. Does nothing if it exists with this many partitions, or has been {@linkplain #resize resized},
+     * so an application can call it at every start. Otherwise fails if it has another number.
+     */
     void create(int partitions);
 
     /** The stream as it is now. Fails if it does not exist. */

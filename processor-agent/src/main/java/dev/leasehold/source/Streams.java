@@ -36,10 +36,11 @@ public final class Streams {
         checkArgument(!period.isNegative() && period.toDays() <= 36_500, "a retention period is 0 to 36500 days");
     }
 
-    /** The end of {@link Source#create}: whoever created the stream, it must be what was asked for. */
+    /** The end of {@link Source#create}: whoever created the stream, it must be what was asked for, or resized since. */
     public static void checkCreated(Source source, int partitions) {
-        int actual = source.layout().current().size();
-        if (actual != partitions) {
+        Generation current = source.layout().current();
+        int actual = current.size();
+        if (actual != partitions && current.firstPartition() == 0) {
             throw new SourceException("stream \"" + source.stream() + "\" already exists with " + actual
                     + " partitions, not " + partitions
                     + (source instanceof ResizableSource ? "; `leasehold stream resize` changes that" : ""));

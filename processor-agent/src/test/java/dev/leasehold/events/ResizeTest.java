@@ -37,6 +37,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Groups on a stream that is resized. R1 to R4 name the scenarios. */
@@ -331,6 +332,94 @@ class ResizeTest {
                                 .contains(owners.get(place % 2 == 0 ? 0 : 2 + place));
                     }));
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aStreamThatIsRecreatedSmallerAndThenResizedKeepsEachKeysOrder(StartFrom startFrom) throws Exception {
+        source.create(6);
+        group.join("a", processor -> processor.startFrom(startFrom).onEvent(this::handle));
+        group.awaitCaughtUp();
+        source.delete();
+        source.create(2);
+        awaitActive(List.of(0, 1));
+        reset(null, "earliest", source);
+
+        blocked.add(0);
+        send(1);
+        source.resize(4);
+        send(1);
+        awaitActive(List.of(0, 3, 5));
+        blocked.clear();
+
+        assertAllInOrder();
+    }
+
+    @Test
+    void startingFromLatestSkipsNothingOfARecreatedStream() {
+        source.create(2);
+        source.resize(4);
+        group.join("a", processor -> processor.startFrom(StartFrom.LATEST).onEvent(this::handle));
+        group.awaitCaughtUp();
+        group.leave("a");
+        source.delete();
+        source.create(2);
+        send(1);
+        source.resize(3);
+        send(1);
+
+        join("a");
+
+        assertAllInOrder();
+    }
+
+    @Test
+    void anEventThatWasGivenUpOnNeedsNoCheckpointByHand() {
+        source.create(1);
+        group.join(
+                "a",
+                processor -> processor.manualCheckpoints().skipAfter(1).onEvent((event, partition) -> {
+                    checkState(event.text().equals("good"));
+                    var unused = partition.checkpoint(event);
+                }));
+        List.of("bad", "good", "bad", "bad").forEach(text -> group.router().send("k", text));
+
+        source.resize(2);
+
+        awaitActive(List.of(1, 2));
+    }
+
+    @Test
+    void aPartitionThatIsFinishedWhileItsResetIsBeingPlannedIsNotReplayedAlone() {
+        source.create(1);
+        blocked.add(0);
+        join("a");
+        send(1);
+        source.resize(2);
+        send(1);
+        try (CheckpointReset reset = new CheckpointReset(group.store(), group.name())) {
+            List<CheckpointReset.Change> changes = reset.plan("0", "earliest", source);
+            blocked.clear();
+            awaitActive(List.of(1, 2));
+
+            assertThatThrownBy(() -> reset.apply(changes, source, "test")).hasMessageContaining("out of order");
+        }
+        assertAllInOrder();
+    }
+
+    /** It would override the positions in a handler's database, were the group restored from before a later resize. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theTimeOfAResetIsNotKeptForLaterGenerations(boolean running) throws Exception {
+        source.create(1);
+        join("a");
+        if (!running) {
+            group.leave("a");
+        }
+        reset(null, "latest", null);
+        join("b");
+
+        assertThat(admin.group(group.name()).export().attributes()).doesNotContainKey(StreamBinding.RESUME_AT);
     }
 
     private void join(String... ids) {

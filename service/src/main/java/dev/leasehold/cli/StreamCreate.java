@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "create", description = "Create a stream, unless it exists with this many partitions.")
+@Command(name = "create", description = "Create a stream, unless it exists with this many partitions or was resized.")
 final class StreamCreate extends SourceCommand {
     @Option(names = "--partitions", paramLabel = "N", required = true, description = "How many, from 1 to 100,000.")
     int partitions;
@@ -29,9 +29,10 @@ final class StreamCreate extends SourceCommand {
         if (retention != null && period != null) {
             retention.setPeriod(period);
         }
+        int actual = source.layout().current().size();
         out.print(
-                new Created(source.stream(), partitions),
-                "Stream " + source.stream() + " has " + OperationCommand.count(partitions, "partition", "partitions")
+                new Created(source.stream(), actual),
+                "Stream " + source.stream() + " has " + OperationCommand.count(actual, "partition", "partitions")
                         + ".");
     }
 }

@@ -119,6 +119,10 @@ public record Settings(
         return withAttributes(changed);
     }
 
+    public Settings withoutAttribute(String key) {
+        return withAttributes(Maps.filterKeys(attributes, other -> !other.equals(key)));
+    }
+
     public Settings withAttributes(Map<String, String> attributes) {
         return with(copy -> copy.attributes = attributes);
     }

@@ -1,12 +1,17 @@
 package dev.leasehold.it.events;
 
+import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Maps;
+import dev.leasehold.events.CheckpointReset;
+import dev.leasehold.source.Bounds;
 import dev.leasehold.source.Event;
 import dev.leasehold.source.Fetch;
 import dev.leasehold.source.Generation;
 import dev.leasehold.source.GroupLag;
+import dev.leasehold.source.Layout;
 import dev.leasehold.source.NewEvent;
 import dev.leasehold.source.Position;
 import dev.leasehold.source.Reader;
@@ -17,8 +22,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the sources whose layout Leasehold owns must do besides. */
 abstract class RetainingSourceContract extends SourceContract {
@@ -105,6 +113,73 @@ abstract class RetainingSourceContract extends SourceContract {
         source.create(1);
         source.resize(2);
         assertThat(source.retention().orElseThrow().cleanUp()).isEmpty();
+    }
+
+    @Test
+    void creatingAStreamThatWasResizedChangesNothing() {
+        source.create(2);
+        Layout resized = source.resize(3);
+
+        source.create(2);
+
+        assertThat(source.layout()).isEqualTo(resized);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aForgottenGroupHaltsAtEventsThatItMissedInALaterGeneration(boolean cleanedUp) throws Exception {
+        source.create(1);
+        Retention retention = source.retention().orElseThrow();
+        List<String> seen = new CopyOnWriteArrayList<>();
+        try (TestGroup group = new TestGroup(source)) {
+            group.join("a", processor -> processor.onEvent((event, partition) -> {}));
+            group.awaitCaughtUp();
+            group.leave("a");
+            retention.forget(group.name());
+            source.resize(2);
+            source.append(source.layout().current(), List.of(new Routed(1, NewEvent.of("k", "missed"))));
+            source.resize(1);
+            List<Integer> sealed = List.of(0, 1, 2);
+            retention.setPeriod(Duration.ZERO);
+            retention.record("other", Maps.transformValues(source.bounds(sealed), Bounds::end));
+            await().until(() -> retention.trim(sealed) == 1);
+            if (cleanedUp) {
+                assertThat(retention.cleanUp()).hasSize(2);
+            }
+            group.router().send("k", "later");
+
+            group.join("a", processor -> processor.onEvent((event, partition) -> seen.add(event.text())));
+
+            await().atMost(Duration.ofSeconds(60))
+                    .untilAsserted(() -> assertThat(group.status(1).error())
+                            .contains("halted", "events 1 to 1 are no longer in the stream"));
+            assertThat(seen).isEmpty();
+            group.reset(1, source.bounds(1).end());
+            group.awaitCaughtUp();
+            assertThat(seen).containsExactly("later");
+        }
+    }
+
+    @Test
+    void aReplayWithoutTheSourceHoldsBackTheGenerationsThatWait() throws Exception {
+        source.create(1);
+        AtomicBoolean blocked = new AtomicBoolean();
+        try (TestGroup group = new TestGroup(source);
+                CheckpointReset reset = new CheckpointReset(group.store(), group.name())) {
+            group.router().send("k", "old");
+            source.resize(2);
+            group.router().send("k", "new");
+            group.join("a", processor -> processor.onEvent((event, partition) -> checkState(!blocked.get())));
+            group.awaitCaughtUp();
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> GroupLag.of(source).get(0).lagEvents() == 0);
+            blocked.set(true);
+
+            reset.apply(reset.plan(null, "earliest", null), null, "test");
+
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> GroupLag.of(source).get(0).lagEvents() == 2);
+        }
     }
 
     @Test

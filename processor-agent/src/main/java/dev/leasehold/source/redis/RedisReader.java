@@ -78,7 +78,10 @@ final class RedisReader implements Reader {
         for (Map.Entry<Integer, Position> entry : from.entrySet()) {
             // One position that Redis rejects would fail the read of every partition.
             if (!ENTRY_ID.matcher(entry.getValue().cursor()).matches()) {
-                return List.of(new Fetch.Gap(entry.getKey(), entry.getValue() + " is not a position in Redis"));
+                String why = source.bounds(entry.getKey())
+                        .gapAt(entry.getValue())
+                        .orElse(entry.getValue() + " is not a position in Redis");
+                return List.of(new Fetch.Gap(entry.getKey(), why));
             }
         }
         long affordable = maxBytes / bytesPerEvent / Math.min(busyPartitions, from.size());

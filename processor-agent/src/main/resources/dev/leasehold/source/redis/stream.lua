@@ -71,7 +71,7 @@ function operations.create()
     end
     redis.call('HSET', meta, 'format', ARGV[2], 'id', ARGV[3], 'generations', '0+' .. ARGV[4], 'retention-ms', ARGV[5])
     redis.call('DEL', groups, ends)
-  elseif string.match(current_generation(), '%d+$') ~= ARGV[4] then
+  elseif range(current_generation()) == 0 and current_generation() ~= '0+' .. ARGV[4] then
     return 0
   end
   create_keys(current_generation())
