@@ -5,6 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
@@ -32,14 +33,16 @@ final class Probe {
     private static final Obstacle HUNG_UP =
             new Obstacle("the server hung up, so it has no quorum, has too many connections, or expects TLS", false);
 
-    /** A server that is down or silent puts up no obstacle. */
-    record Outcome(boolean serving, @Nullable Obstacle obstacle) {}
+    /** Names the address that served, if one did. A server that is down or silent puts up no obstacle. */
+    record Outcome(@Nullable InetAddress serving, @Nullable Obstacle obstacle) {}
 
     private final HostAndPort server;
+    private final Addresses addresses;
     private final @Nullable Tls tls;
     private final Socket socket = new Socket();
 
-    Probe(String server, @Nullable Tls tls) {
+    Probe(String server, Addresses addresses, @Nullable Tls tls) {
+        this.addresses = addresses;
         this.server = HostAndPort.fromString(server);
         this.tls = tls;
     }
@@ -48,7 +51,8 @@ final class Probe {
     void run(int connectMillis, Consumer<Outcome> report) {
         boolean serving = false;
         try (socket) {
-            socket.connect(new InetSocketAddress(server.getHost(), server.getPort()), connectMillis);
+            InetAddress address = addresses.next(server.getHost());
+            socket.connect(new InetSocketAddress(address, server.getPort()), connectMillis);
             socket.setSoTimeout(TIMEOUT_MILLIS);
             socket.setTcpNoDelay(true);
             Socket link = tls == null ? socket : tls.secure(socket, server.getHost());
@@ -58,12 +62,12 @@ final class Probe {
                 throw new IOException("not an answer from ZooKeeper");
             }
             serving = true;
-            report.accept(new Outcome(true, null));
+            report.accept(new Outcome(address, null));
             send(link, new RequestHeader(1, ZooDefs.OpCode.closeSession));
             link.getInputStream().transferTo(OutputStream.nullOutputStream());
         } catch (IOException | RuntimeException e) {
             if (!serving) {
-                report.accept(new Outcome(false, explain(e)));
+                report.accept(new Outcome(null, explain(e)));
                 LOG.debug("No session from {}: {}", server, e.toString());
             }
         }

@@ -18,6 +18,9 @@ import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.client.ConnectStringParser;
+import org.apache.zookeeper.client.HostProvider;
+import org.apache.zookeeper.client.StaticHostProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,14 +46,20 @@ final class Session {
     private volatile boolean answered;
     private volatile boolean over;
 
-    Session(ZooKeeperOptions options, String server, Store.Observer observer, Reply.Lost lost, Listener listener)
+    Session(
+            ZooKeeperOptions options,
+            String server,
+            StaticHostProvider.Resolver resolver,
+            Store.Observer observer,
+            Reply.Lost lost,
+            Listener listener)
             throws Exception {
         this.observer = observer;
         this.listener = listener;
         security = options.security();
         layout = new Layout(options.rootPath());
         client = new CuratorZookeeperClient(
-                this::newHandle,
+                (address, timeout, watcher, readOnly) -> newHandle(address, resolver, timeout, watcher),
                 new FixedEnsembleProvider(server, false),
                 TIMEOUT_MILLIS,
                 TIMEOUT_MILLIS,
@@ -102,8 +111,10 @@ final class Session {
         });
     }
 
-    private ZooKeeper newHandle(String address, int timeout, Watcher watcher, boolean readOnly) throws IOException {
-        ZooKeeper handle = new ZooKeeper(address, timeout, watcher, readOnly, security.clientConfig());
+    private ZooKeeper newHandle(String address, StaticHostProvider.Resolver resolver, int timeout, Watcher watcher)
+            throws IOException {
+        HostProvider host = new StaticHostProvider(new ConnectStringParser(address).getServerAddresses(), resolver);
+        ZooKeeper handle = new ZooKeeper(address, timeout, watcher, false, host, security.clientConfig());
         security.authenticate(handle);
         return handle;
     }

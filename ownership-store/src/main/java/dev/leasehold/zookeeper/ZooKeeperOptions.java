@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Splitter;
 import com.google.common.net.HostAndPort;
 import dev.leasehold.core.store.Store;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -132,7 +133,7 @@ public final class ZooKeeperOptions implements Store.Connector {
     /** Opens a connection of its own. For Leasehold's use. */
     @Override
     public Store connect(Store.Observer observer, Duration longestPause) {
-        return new ZooKeeperStore(this, observer, longestPause);
+        return new ZooKeeperStore(this, observer, longestPause, InetAddress::getAllByName);
     }
 
     List<String> servers() {

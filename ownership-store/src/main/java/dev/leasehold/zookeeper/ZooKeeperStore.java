@@ -7,6 +7,7 @@ import dev.leasehold.core.store.GroupRef;
 import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Store;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import org.apache.zookeeper.client.StaticHostProvider;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +35,7 @@ final class ZooKeeperStore implements Store {
     private final Observer observer;
     private final long longestPauseMillis;
     private final List<String> servers;
+    private final Addresses addresses;
     private final Reply.Lost lost;
     private final @Nullable Tls tls;
 
@@ -44,7 +47,9 @@ final class ZooKeeperStore implements Store {
     private boolean closed;
     private int failures;
 
-    ZooKeeperStore(ZooKeeperOptions options, Observer observer, Duration longestPause) {
+    ZooKeeperStore(
+            ZooKeeperOptions options, Observer observer, Duration longestPause, StaticHostProvider.Resolver dns) {
+        addresses = new Addresses(dns);
         this.options = options;
         this.observer = observer;
         longestPauseMillis = longestPause.toMillis();
@@ -93,10 +98,10 @@ final class ZooKeeperStore implements Store {
             return;
         }
         if (failures == 0 && !options.security().usesTls()) {
-            open();
+            open(null);
             return;
         }
-        Probe attempt = new Probe(servers.get(0), tls);
+        Probe attempt = new Probe(servers.get(0), addresses, tls);
         probe = attempt;
         int connectMillis = (int) Math.max(SHORTEST_CONNECT_MILLIS << Math.min(rounds(), 2), longestPauseMillis);
         Background.runAfter(pauseMillis(), () -> attempt.run(connectMillis, outcome -> probed(attempt, outcome)));
@@ -119,16 +124,18 @@ final class ZooKeeperStore implements Store {
             return;
         }
         probe = null;
-        if (outcome.serving()) {
-            open();
+        if (outcome.serving() != null) {
+            open(outcome.serving());
         } else {
             loseQueued(failed(outcome.obstacle()));
         }
     }
 
-    private void open() {
+    private void open(@Nullable InetAddress probed) {
         try {
-            session = new Session(options, servers.get(0), observer, lost, this::broken);
+            StaticHostProvider.Resolver resolver =
+                    host -> new InetAddress[] {probed != null ? probed : addresses.next(host)};
+            session = new Session(options, servers.get(0), resolver, observer, lost, this::broken);
         } catch (Exception e) {
             loseQueued(failed(new Obstacle(e.toString(), false)));
             return;

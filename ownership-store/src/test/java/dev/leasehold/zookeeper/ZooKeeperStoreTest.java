@@ -2,18 +2,25 @@ package dev.leasehold.zookeeper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import com.google.common.net.HostAndPort;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.PartitionRecord;
+import dev.leasehold.core.store.GroupRef;
 import dev.leasehold.core.store.Key;
 import dev.leasehold.core.store.Op;
 import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Store;
 import dev.leasehold.core.store.Stored;
+import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.zookeeper.client.StaticHostProvider;
 import org.apache.zookeeper.server.DataTree;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -81,6 +88,30 @@ class ZooKeeperStoreTest extends StoreContract {
 
         assertThat(((Reply.Failed) reply).error()).hasMessageContaining("1 MB");
         assertThat(read(FIRST).version()).isZero();
+    }
+
+    /** The server listens on the second of three loopback addresses only. */
+    @Test
+    void oneNameForAWholeEnsembleLeadsToTheServerThatIsUp() {
+        ZooKeeperOptions options = ZooKeeperOptions.at(
+                "ensemble.test:" + HostAndPort.fromString(zooKeeper.address()).getPort());
+        StaticHostProvider.Resolver dns = name -> new InetAddress[] {
+            InetAddress.getByAddress(name, new byte[] {127, 0, 0, 2}),
+            InetAddress.getByAddress(name, new byte[] {127, 0, 0, 1}),
+            InetAddress.getByAddress(name, new byte[] {127, 0, 0, 3})
+        };
+        try (Store store = new ZooKeeperStore(options, Store.Observer.NONE, Duration.ofMillis(50), dns)) {
+            for (int round = 0; round < 3; round++) {
+                await().atMost(Duration.ofSeconds(30))
+                        .pollInterval(Duration.ofMillis(10))
+                        .until(() -> {
+                            CompletableFuture<Reply> reply = new CompletableFuture<>();
+                            store.submit(GroupRef.NONE, new Request.ListGroups(), reply::complete);
+                            return reply.get() instanceof Reply.Names;
+                        });
+                store.reconnect();
+            }
+        }
     }
 
     @Test
