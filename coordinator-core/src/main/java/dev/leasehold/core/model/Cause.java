@@ -17,7 +17,8 @@ public enum Cause {
     PIN_WAITING("it is pinned strictly to an agent that cannot take it"),
     REMOVED("it was removed from the group"),
     BETTER_TIER("an agent of a better tier had room for it"),
-    SEALED("the group is sealed");
+    SEALED("the group is sealed"),
+    STAND_IN("a handoff was requested, and only a standby could take it");
 
     private final String phrase;
 

@@ -3,8 +3,10 @@ package dev.leasehold.core.plan;
 import dev.leasehold.core.model.Cause;
 import dev.leasehold.core.model.PartitionSet;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -12,6 +14,7 @@ import java.util.stream.Stream;
 /**
  * Moves partitions away from their agents on request, and keeps the plan fair: where a plain move would not, the
  * receiver gives one back. Receivers are tried in ring order, so a partition that fails everywhere visits everyone.
+ * A standby tier that holds nothing is the last resort.
  */
 final class HandOffs {
     private HandOffs() {}
@@ -20,6 +23,7 @@ final class HandOffs {
         if (partitions.isEmpty()) {
             return;
         }
+        partitions.stream().forEach(placement::endStandIn);
         Quotas quotas = Quotas.fair(seating, placement);
         List<Deque<Integer>> spares = Stream.<Deque<Integer>>generate(ArrayDeque::new)
                 .limit(seating.size())
@@ -49,11 +53,22 @@ final class HandOffs {
             others(from, seating)
                     .filter(to -> !spares.get(to).isEmpty())
                     .findFirst()
-                    .ifPresent(to -> {
-                        placement.move(partition, to, Cause.HANDED_OFF);
-                        placement.move(spares.get(to).pop(), from, Cause.SWAPPED);
-                    });
+                    .ifPresentOrElse(
+                            to -> {
+                                placement.move(partition, to, Cause.HANDED_OFF);
+                                placement.move(spares.get(to).pop(), from, Cause.SWAPPED);
+                            },
+                            () -> standby(from, placement, seating).ifPresent(to -> placement.standIn(partition, to)));
         });
+    }
+
+    private static Optional<Integer> standby(int from, Placement placement, Seating seating) {
+        return others(from, seating)
+                .filter(to -> seating.profile(to).tier() > seating.profile(from).tier())
+                .filter(to -> placement.load(to) < seating.profile(to).maxPartitions())
+                .boxed()
+                .min(Comparator.comparingInt((Integer to) -> seating.profile(to).tier())
+                        .thenComparingInt(placement::load));
     }
 
     private static IntStream others(int seat, Seating seating) {

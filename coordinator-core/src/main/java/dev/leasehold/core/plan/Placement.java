@@ -95,6 +95,39 @@ final class Placement {
         });
     }
 
+    /**
+     * What was handed to a standby stays there like a pin, or balancing would undo that at once. A change of the members
+     * ends it, since a better tier may then do better.
+     */
+    void keepStandIns(boolean sameMembers) {
+        for (int partition = 0; partition < seats.length; partition++) {
+            if (causes[partition] == Cause.STAND_IN) {
+                causes[partition] = Cause.HANDED_OFF;
+                int seat = movableFrom(partition);
+                if (sameMembers
+                        && seat != NOBODY
+                        && pinned[seat] < seating.profile(seat).maxPartitions()) {
+                    standIn(partition, seat);
+                }
+            }
+        }
+    }
+
+    void standIn(int partition, int seat) {
+        move(partition, seat, Cause.STAND_IN);
+        fixed[partition] = true;
+        pinned[seat]++;
+    }
+
+    /** Makes a partition movable again, if it is with a stand-in. */
+    void endStandIn(int partition) {
+        if (partition < seats.length && causes[partition] == Cause.STAND_IN) {
+            causes[partition] = Cause.HANDED_OFF;
+            fixed[partition] = false;
+            pinned[seats[partition]]--;
+        }
+    }
+
     /** Takes each agent's surplus from its top, then deals out what is loose in order, which keeps runs long. */
     void reach(Quotas quotas) {
         int[] formerTiers = new int[seats.length];

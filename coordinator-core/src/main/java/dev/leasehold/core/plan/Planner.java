@@ -47,11 +47,13 @@ public final class Planner {
     public static Plan plan(Plan previous, Input input) {
         Settings settings = input.settings();
         Seating seating = new Seating(previous, input);
-        boolean unsettled = !settings.settleDelay().isZero()
-                && (!input.members().equals(previous.living()) || (previous.settling() && !input.settled()));
+        boolean sameMembers = input.members().equals(previous.living());
+        boolean unsettled =
+                !settings.settleDelay().isZero() && (!sameMembers || (previous.settling() && !input.settled()));
 
         Placement placement = new Placement(previous, settings, seating);
         placement.applyPins();
+        placement.keepStandIns(sameMembers);
         placement.reach(
                 settings.frozen() || unsettled ? Quotas.calm(seating, placement) : Quotas.fair(seating, placement));
         HandOffs.apply(input.handOffs(), placement, seating);
