@@ -3,6 +3,7 @@ package dev.leasehold.admin;
 import dev.leasehold.admin.internal.Names;
 import dev.leasehold.admin.internal.OpenGroup;
 import dev.leasehold.admin.internal.Phrases;
+import dev.leasehold.core.model.Cause;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.LeaseholdException.Kind;
 import dev.leasehold.core.model.PartitionSet;
@@ -108,8 +109,11 @@ final class Draft {
         }
         handOffs = PartitionSet.of(number);
         if (from.equals(next().targetOf(number))) {
-            throw conflict("no other agent may take " + what
-                    + "; pin it to one, or pause and resume it to restart its work on " + from.id());
+            // A pause would give its place to a partition that is waiting for room.
+            boolean crowded = settings.active().stream().anyMatch(other -> plan.causeOf(other) == Cause.NO_ROOM);
+            throw conflict("no other agent may take " + what + "; pin it to one, or "
+                    + (crowded ? "pin it where it is, then " : "") + "pause and resume it to restart its work on "
+                    + from.id());
         }
         say("release " + what, handOffs);
     }

@@ -53,7 +53,7 @@ public final class GroupAdmin {
         OpenGroup group = catalog.open(name);
         Plan plan = group.unsealedPlan().value();
         Draft draft = draft(group, plan, operation);
-        return outcome(group, plan, draft.next(), draft, true);
+        return outcome(group, plan, draft.next(), draft, 0, true);
     }
 
     /**
@@ -64,18 +64,19 @@ public final class GroupAdmin {
     public Outcome apply(Operation operation, String actor) {
         Limits.checkActor(actor);
         OpenGroup group = catalog.open(name);
+        long forgotten = 0;
         while (true) {
             Stored<Plan> basis = group.unsealedPlan();
             Draft draft = draft(group, basis.value(), operation);
             Plan next = draft.next();
-            Outcome outcome = outcome(group, basis.value(), next, draft, false);
+            Outcome outcome = outcome(group, basis.value(), next, draft, forgotten, false);
             if (!outcome.changed()) {
                 return outcome;
             }
             prepareRecords(group, basis.value().settings(), next.settings());
             Naming.outwaitFormerOwners(draft.namings());
             if (draft.namings().size() > NAMES_PER_TRANSACTION) {
-                reserve(group, basis, draft.namings(), actor);
+                forgotten += reserve(group, basis, draft.namings(), actor);
             } else if (group.tryReplan(basis, next, draft.note(), actor, writes(group, next, draft.namings()))) {
                 return outcome;
             }
@@ -164,8 +165,13 @@ public final class GroupAdmin {
         }
     }
 
-    /** Writes more names than fit in a transaction as removed ones, so that one later plan can add them all. */
-    private static void reserve(OpenGroup group, Stored<Plan> first, List<Naming> namings, String actor) {
+    /**
+     * Writes more names than fit in a transaction as removed ones, so that one later plan can add them all.
+     *
+     * @return how many removed names made room for them
+     */
+    private static long reserve(OpenGroup group, Stored<Plan> first, List<Naming> namings, String actor) {
+        long forgotten = 0;
         Stored<Plan> basis = first;
         for (List<Naming> some : Lists.partition(namings, NAMES_PER_TRANSACTION)) {
             Plan plan = basis.value();
@@ -173,10 +179,12 @@ public final class GroupAdmin {
             HistoryEntry.Note note =
                     new HistoryEntry.Note("reserve " + some.size() + " names", PartitionSet.EMPTY, List.of());
             if (!group.tryReplan(basis, next, note, actor, writes(group, next, some))) {
-                return;
+                break;
             }
+            forgotten += Naming.countForgotten(some);
             basis = basis.next(next, 0);
         }
+        return forgotten;
     }
 
     private static List<Op> writes(OpenGroup group, Plan next, List<Naming> namings) {
@@ -184,7 +192,8 @@ public final class GroupAdmin {
         return Lists.transform(namings, naming -> naming.toOp(floor));
     }
 
-    private Outcome outcome(OpenGroup group, Plan before, Plan after, Draft draft, boolean dryRun) {
+    private Outcome outcome(
+            OpenGroup group, Plan before, Plan after, Draft draft, long forgottenEarlier, boolean dryRun) {
         Names names = memory.of(group, before.settings());
         Map<Integer, String> added = new HashMap<>();
         draft.namings().forEach(naming -> added.put(naming.number(), naming.name()));
@@ -194,17 +203,19 @@ public final class GroupAdmin {
                 .toList();
         boolean changed = !after.sameAs(before);
         return new Outcome(
-                draft.note().text(), dryRun, changed, (changed ? after : before).epoch(), moves, warning(after, draft));
+                draft.note().text(),
+                dryRun,
+                changed,
+                (changed ? after : before).epoch(),
+                moves,
+                warning(after, forgottenEarlier + Naming.countForgotten(draft.namings())));
     }
 
-    private static @Nullable String warning(Plan plan, Draft draft) {
+    private static @Nullable String warning(Plan plan, long forgotten) {
         Settings settings = plan.settings();
         int[] stranded = settings.active().minus(settings.paused()).stream()
                 .filter(number -> plan.targetOf(number) == null)
                 .toArray();
-        long forgotten = draft.namings().stream()
-                .filter(naming -> naming.forgotten() != null)
-                .count();
         if (forgotten > 0) {
             return "removed names that lose their checkpoints to make room: " + forgotten;
         }

@@ -1,5 +1,6 @@
 package dev.leasehold.admin;
 
+import dev.leasehold.admin.internal.Phrases;
 import dev.leasehold.core.model.Cause;
 import dev.leasehold.core.model.Incarnation;
 import dev.leasehold.core.model.PartitionSet;
@@ -9,7 +10,9 @@ import dev.leasehold.core.plan.Member;
 import dev.leasehold.core.plan.Move;
 import dev.leasehold.core.plan.Plan;
 import dev.leasehold.core.plan.Planner;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -23,12 +26,15 @@ final class Idleness {
     private final Map<Incarnation, Integer> planned;
     private final TreeMap<Integer, String> newestRevisions = new TreeMap<>();
     private final Set<Integer> tiersWithWork = new HashSet<>();
+    private final List<String> awaited = new ArrayList<>();
+    private final PartitionSet workable;
     private @Nullable Set<String> heldBack;
 
     /** {@code planned} has the members to whom the plan gives something. */
     Idleness(Plan plan, Map<Incarnation, Integer> planned) {
         this.plan = plan;
         this.planned = planned;
+        workable = plan.settings().active().minus(plan.settings().paused());
         for (Member member : plan.members()) {
             if (member.presence() == Member.Presence.PRESENT
                     && !plan.settings().drained().contains(member.id())) {
@@ -36,6 +42,9 @@ final class Idleness {
             }
             if (planned.containsKey(member.incarnation())) {
                 tiersWithWork.add(member.profile().tier());
+                if (member.presence() != Member.Presence.PRESENT) {
+                    awaited.add(member.id());
+                }
             }
         }
     }
@@ -58,11 +67,17 @@ final class Idleness {
         if (settings.drained().contains(profile.id())) {
             return "it is drained";
         }
-        if (settings.active().minus(settings.paused()).isEmpty()) {
+        if (workable.isEmpty()) {
             return settings.active().isEmpty() ? "the group has no partitions" : "every partition is paused";
         }
         if ((settings.frozen() || plan.settling()) && heldBack().contains(profile.id())) {
             return settings.frozen() ? "the group is frozen" : "its share waits for the settle delay";
+        }
+        if (!awaited.isEmpty()) {
+            return "partitions are kept for the return of " + Phrases.some(awaited);
+        }
+        if (workable.stream().allMatch(settings.pins()::containsKey)) {
+            return "every partition is pinned to another agent";
         }
         if (!tiersWithWork.contains(profile.tier()) && tiersWithWork.stream().anyMatch(tier -> tier < profile.tier())) {
             return "it stands by in tier " + profile.tier() + ", and better tiers have room for everything";

@@ -93,6 +93,10 @@ record Naming(int number, String name, @Nullable Stored<PartitionRecord> forgott
                         .withAttribute(TOKEN_FLOOR, String.valueOf(Math.max(highest, tokenFloor(settings))));
     }
 
+    static long countForgotten(List<Naming> namings) {
+        return namings.stream().filter(naming -> naming.forgotten != null).count();
+    }
+
     static long tokenFloor(Settings settings) {
         return Long.parseLong(settings.attributes().getOrDefault(TOKEN_FLOOR, "0"));
     }

@@ -25,7 +25,8 @@ final class Reasons {
 
     private static String compose(PartitionRecord record, boolean owned, @Nullable Member target, Cause cause) {
         PartitionRecord.Owner named = record.owner();
-        if (named != null && !owned) {
+        // A record names a dead owner until it is claimed, and the plan says why nobody is going to.
+        if (named != null && !owned && target != null && target.presence() == Member.Presence.PRESENT) {
             return "its owner " + named.id() + " has stopped renewing";
         }
         if (target == null) {

@@ -63,8 +63,10 @@ final class Follower {
         boolean renamed = earlier != null && Names.reuses(earlier.settings()) != Names.reuses(settings);
         @Nullable
         Sighting[] next = renamed ? new Sighting[settings.records()] : Arrays.copyOf(owners, settings.records());
+        // Also those that were moving: one may have arrived unseen, just before the plan sent it back.
+        PartitionSet wereMoving = PartitionSet.copyOf(moving);
         findMoving(current, next);
-        group.readRecords(PartitionSet.copyOf(moving), (number, record) -> {
+        group.readRecords(PartitionSet.copyOf(moving).plus(wereMoving), (number, record) -> {
             PartitionRecord.Owner owner = record.value().owner();
             next[number] = owner == null ? null : members.get(owner.incarnation());
         });

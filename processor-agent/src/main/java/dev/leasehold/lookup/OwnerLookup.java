@@ -43,7 +43,7 @@ public final class OwnerLookup implements AutoCloseable {
         store = connector.connect(new Wakener(planChanges), RETRY_PAUSE);
         catalog = new Catalog(new StoreCalls(store, TIMEOUT));
         try {
-            Follower follower = new Follower(catalog.open(group));
+            Follower follower = new Follower(catalog.openIfComplete(group));
             view = follower.look(true);
             thread = new Thread(() -> follow(follower), "leasehold-lookup-" + group);
         } catch (RuntimeException e) {
@@ -107,7 +107,7 @@ public final class OwnerLookup implements AutoCloseable {
                 boolean planChanged = planChanges.tryAcquire(pause, TimeUnit.NANOSECONDS);
                 planChanged |= planChanges.drainPermits() > 0;
                 if (failing) {
-                    follower = new Follower(catalog.open(group));
+                    follower = new Follower(catalog.openIfComplete(group));
                 }
                 long started = System.nanoTime();
                 view = follower.look(planChanged);

@@ -4,14 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.leasehold.admin.internal.Catalog;
+import dev.leasehold.admin.internal.Names;
+import dev.leasehold.admin.internal.OpenGroup;
+import dev.leasehold.admin.internal.StoreCalls;
 import dev.leasehold.agent.Cluster;
 import dev.leasehold.agent.Lease;
 import dev.leasehold.core.model.Limits;
 import dev.leasehold.core.store.InMemoryStore;
+import dev.leasehold.core.store.Request;
+import dev.leasehold.core.store.Store;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -102,6 +110,46 @@ class NamedPartitionTest {
                 .doesNotHaveDuplicates();
     }
 
+    @Test
+    void anAddThatLosesToAnotherOfAsManyNamesIsMadeAgain() {
+        InMemoryStore store = new InMemoryStore(System::currentTimeMillis);
+        try (Admin rival = Admin.connect(store)) {
+            rival.createGroup("orders", GroupSpec.named());
+            AtomicBoolean overtaken = new AtomicBoolean();
+            Tap slow = new Tap(store, (request, reply) -> {
+                if (request instanceof Request.Prepare && !overtaken.getAndSet(true)) {
+                    rival.group("orders").apply(Operation.add(List.of("a", "b", "c", "d")), "tester");
+                }
+                return reply;
+            });
+            try (Admin admin = Admin.connect(slow)) {
+                admin.group("orders").apply(Operation.add(List.of("a", "x", "y", "z")), "tester");
+            }
+
+            assertThat(rival.describe("orders").partitions())
+                    .extracting(PartitionDescription::name)
+                    .containsExactly("a", "b", "c", "d", "x", "y", "z");
+        }
+    }
+
+    @Test
+    void namesAreNotRememberedFromAGroupThatZooKeeperHasLost() {
+        AtomicLong clock = new AtomicLong();
+        Names.Memory memory = new Names.Memory();
+        for (List<String> names : List.of(List.of("acme", "globex"), List.of("globex", "acme"))) {
+            InMemoryStore store = new InMemoryStore(clock::incrementAndGet);
+            try (Admin admin = Admin.connect(store);
+                    Store connection = store.connect(Store.Observer.NONE, Cluster.PATIENCE)) {
+                admin.createGroup("orders", GroupSpec.named());
+                admin.group("orders").apply(Operation.add(names), "tester");
+                OpenGroup group = new Catalog(new StoreCalls(connection, Cluster.PATIENCE)).open("orders");
+
+                assertThat(memory.of(group, group.plan().value().settings()).nameOf(0))
+                        .isEqualTo(names.get(0));
+            }
+        }
+    }
+
     /** In memory, because it takes a full group. */
     @Test
     void atTheLimitRemovedNamesMakeRoomAndTheirTokensStillGrow() {
@@ -115,8 +163,8 @@ class NamedPartitionTest {
             long floor = group.importFrom(
                     new GroupExport(1, "orders", true, true, false, 0, 0, List.of(), Map.of(), 0, full));
 
-            assertThat(group.apply(Operation.add(names("new-", 599)), "tester").changed())
-                    .isTrue();
+            assertThat(group.apply(Operation.add(names("new-", 599)), "tester").warning())
+                    .endsWith("lose their checkpoints to make room: 599");
             assertThat(group.apply(Operation.add(List.of("old-0")), "tester").warning())
                     .contains("lose their checkpoints");
             assertThatThrownBy(() -> group.apply(Operation.add(List.of("more")), "tester"))

@@ -5,6 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.leasehold.agent.Agent;
 import dev.leasehold.agent.Cluster;
+import dev.leasehold.core.model.Cause;
+import dev.leasehold.core.model.Incarnation;
+import dev.leasehold.core.model.PartitionRecord;
+import dev.leasehold.core.model.Pin;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -51,6 +55,47 @@ class PlacementTest {
         crew.start("main");
         cluster.awaitShares(6, 0);
         assertThat(crew.agent("main").owned()).isEqualTo(6);
+    }
+
+    @Test
+    void aStandbyKeepsWhatWasReleasedToItUntilItIsReleasedAgainOrTheMembersChange() throws InterruptedException {
+        cluster.admin.createGroup("orders", 4);
+        crew.start("main");
+        crew.start("spare", agent -> agent.tier(1));
+        cluster.awaitShares(4, 0);
+
+        crew.apply(Operation.release("1"));
+        crew.apply(Operation.resize(6));
+        assertThat(crew.partition("1").owner()).isEqualTo("spare");
+        crew.apply(Operation.release("1"));
+        assertThat(crew.partition("1").owner()).isEqualTo("main");
+
+        crew.apply(Operation.release("2"));
+        crew.start("second");
+        cluster.awaitShares(3, 3, 0);
+    }
+
+    @Test
+    void anAgentThatIsIdleBecauseOfPinsOrARestartGraceSaysSo() throws InterruptedException {
+        cluster.admin.createGroup("orders", GroupSpec.numbered(1).withRestartGrace(Duration.ofHours(1)));
+        Agent a = crew.start("a");
+        crew.start("b");
+        crew.apply(Operation.pin("0", "a", false));
+        assertThat(crew.agent("b").idleReason()).isEqualTo("every partition is pinned to another agent");
+
+        a.close();
+
+        await().untilAsserted(() ->
+                assertThat(crew.agent("b").idleReason()).isEqualTo("partitions are kept for the return of a"));
+    }
+
+    @Test
+    void aDeadOwnerDoesNotHideWhyNobodyTakesOver() {
+        PartitionRecord record = PartitionRecord.fresh(null, 0)
+                .claimedBy(new PartitionRecord.Owner(new Incarnation(0, 1_000, 0), "a"), Cause.PINNED);
+
+        assertThat(new Reasons().of(record, false, null, Cause.PIN_WAITING, new Pin("a", true)))
+                .contains("pinned strictly");
     }
 
     @Test

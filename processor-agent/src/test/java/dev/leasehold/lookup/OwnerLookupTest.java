@@ -1,12 +1,16 @@
 package dev.leasehold.lookup;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.leasehold.admin.Admin;
 import dev.leasehold.admin.GroupDescription;
 import dev.leasehold.admin.GroupSpec;
 import dev.leasehold.admin.Operation;
 import dev.leasehold.admin.Tap;
+import dev.leasehold.admin.internal.Catalog;
+import dev.leasehold.admin.internal.StoreCalls;
 import dev.leasehold.agent.Agent;
 import dev.leasehold.agent.Cluster;
 import dev.leasehold.core.model.Incarnation;
@@ -16,6 +20,7 @@ import dev.leasehold.core.model.Profile;
 import dev.leasehold.core.model.Settings;
 import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
+import dev.leasehold.core.store.Store;
 import dev.leasehold.core.store.Stored;
 import dev.leasehold.events.Router;
 import java.time.Duration;
@@ -73,6 +78,43 @@ class OwnerLookupTest {
             assertThat(lookup.ownerOf(0).map(LiveAgent::id)).contains("slow");
             letGo.countDown();
             await().until(() -> lookup.ownerOf(0).map(LiveAgent::id).equals(Optional.of("b")));
+        }
+    }
+
+    @Test
+    void aCreationThatWasCutShortIsLeftToOthers() {
+        Tap failing = new Tap(
+                cluster.options,
+                (request, reply) -> request instanceof Request.Write
+                        ? new Reply.Failed(new LeaseholdException(LeaseholdException.Kind.CONFLICT, "cut short"))
+                        : reply);
+        try (Admin creator = Admin.connect(failing)) {
+            assertThatThrownBy(() -> creator.createGroup("orders", 2)).hasMessage("cut short");
+        }
+
+        assertThatThrownBy(() -> OwnerLookup.connect(cluster.options, "orders"))
+                .hasMessageContaining("still being created");
+    }
+
+    @Test
+    void aMoveThatIsReversedBetweenTwoLooksIsSeen() {
+        cluster.admin.createGroup("orders", 1);
+        CountDownLatch firstLetsGo = new CountDownLatch(1);
+        CountDownLatch secondLetsGo = new CountDownLatch(1);
+        cluster.start(cluster.agent("a").interruptAfter(Duration.ofHours(1)).worker(lease -> firstLetsGo.await()));
+        cluster.start(cluster.agent("b").interruptAfter(Duration.ofHours(1)).worker(lease -> secondLetsGo.await()));
+        cluster.awaitShares(1, 0);
+        try (Store store = cluster.options.connect(Store.Observer.NONE, Cluster.PATIENCE)) {
+            Follower follower = new Follower(new Catalog(new StoreCalls(store, Cluster.PATIENCE)).open("orders"));
+            cluster.admin.group("orders").apply(Operation.pin("0", "b", false), "tester");
+            assertThat(follower.look(true).ownerOf(0).map(LiveAgent::id)).contains("a");
+            firstLetsGo.countDown();
+            cluster.awaitShares(1, 0);
+            cluster.admin.group("orders").apply(Operation.pin("0", "a", false), "tester");
+
+            assertThat(follower.look(true).ownerOf(0).map(LiveAgent::id)).contains("b");
+        } finally {
+            secondLetsGo.countDown();
         }
     }
 

@@ -44,6 +44,22 @@ public final class Catalog {
 
     /** The group, which must exist. */
     public OpenGroup open(String name) {
+        OpenGroup group = find(name);
+        GroupHeader header = group.header().value();
+        return header.isComplete() ? group : openOrCreate(name, header.initial());
+    }
+
+    /** As {@link #open}, for a client that must write nothing, and so cannot finish a creation. */
+    public OpenGroup openIfComplete(String name) {
+        OpenGroup group = find(name);
+        if (!group.header().value().isComplete()) {
+            throw new LeaseholdException(
+                    LeaseholdException.Kind.NOT_FOUND, "group \"" + name + "\" is still being created");
+        }
+        return group;
+    }
+
+    private OpenGroup find(String name) {
         Stored<GroupHeader> header = header(Limits.checkGroupName(name));
         if (header != null && header.value().stage() == Stage.IMPORTING) {
             throw importing(name, LeaseholdException.Kind.NOT_FOUND);
@@ -51,9 +67,7 @@ public final class Catalog {
         if (header == null || !isLive(header)) {
             throw unknown(name);
         }
-        return header.value().stage() != Stage.CREATING
-                ? OpenGroup.of(calls, name, header)
-                : openOrCreate(name, header.value().initial());
+        return OpenGroup.of(calls, name, header);
     }
 
     /** Creates the group, which must not exist. */

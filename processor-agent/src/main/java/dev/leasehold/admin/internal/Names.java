@@ -31,23 +31,27 @@ public final class Names {
 
     /** Keeps the names last read, so that only new ones are read again. Thread-safe. */
     public static final class Memory {
+        /** The header's time tells a group from its namesake in a ZooKeeper that was emptied. */
+        private record Identity(GroupRef ref, long headerMillis) {}
+
         /** Made when first needed, since loading the cache's classes would slow every short command down. */
-        private final Supplier<Cache<GroupRef, Names>> cache = Suppliers.memoize(
+        private final Supplier<Cache<Identity, Names>> cache = Suppliers.memoize(
                 () -> CacheBuilder.newBuilder().maximumSize(16).softValues().build());
 
         public Names of(OpenGroup group, Settings settings) {
             if (!settings.named()) {
                 return new Names(group.ref().name(), settings, List.of());
             }
-            Cache<GroupRef, Names> known = cache.get();
-            Names earlier = known.getIfPresent(group.ref());
+            Cache<Identity, Names> known = cache.get();
+            Identity identity = new Identity(group.ref(), group.header().modifiedMillis());
+            Names earlier = known.getIfPresent(identity);
             if (earlier == null
                     || reuses(earlier.settings) != reuses(settings)
                     || earlier.byNumber.size() > settings.records()) {
                 earlier = new Names(group.ref().name(), settings, List.of());
             }
             Names names = earlier.extended(group, settings);
-            known.put(group.ref(), names);
+            known.put(identity, names);
             return names;
         }
     }

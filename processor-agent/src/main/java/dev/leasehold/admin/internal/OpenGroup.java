@@ -17,9 +17,11 @@ import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Stored;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -170,14 +172,17 @@ public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> head
         }
     }
 
-    /** Writes the plan, its history entry and the other steps in one transaction; false if any of them is out of date. */
-    public boolean tryReplan(Stored<Plan> basis, Plan next, HistoryEntry.Note reason, String actor, List<Op> also) {
+    /**
+     * Writes the plan, its history entry and the steps that give records their names in one transaction; false if any
+     * of them is out of date.
+     */
+    public boolean tryReplan(Stored<Plan> basis, Plan next, HistoryEntry.Note reason, String actor, List<Op> namings) {
         HistoryEntry entry = HistoryEntry.of(basis.value(), next, actor, List.of(reason), Set.of());
         Key.History place = new Key.History(next.epoch());
         for (boolean trim = true; ; trim = false) {
             List<Op> ops = new ArrayList<>(
                     Request.Write.replan(basis, next, entry, trim).ops());
-            ops.addAll(also);
+            ops.addAll(namings);
             if (!(calls.call(ref, new Request.Write(ops)) instanceof Reply.Rejected rejected)) {
                 return true;
             }
@@ -189,9 +194,23 @@ public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> head
             if (!(culprit instanceof Key.History)) {
                 // The rival may be this very write, if its first reply was lost. A handoff must not happen twice.
                 Stored<HistoryEntry> winner = calls.read(ref, place);
-                return winner != null && winner.value().equals(entry);
+                return winner != null && winner.value().equals(entry) && haveLanded(namings);
             }
         }
+    }
+
+    /** An entry does not list many names, so a rival's that adds as many others looks the same. */
+    private boolean haveLanded(List<Op> namings) {
+        Map<Key<?>, Object> written = new HashMap<>();
+        namings.forEach(op -> written.put(
+                op.key(), op instanceof Op.Create<?> create ? create.value() : ((Op.Update<?>) op).value()));
+        Map<Key.Partition, Stored<PartitionRecord>> found =
+                calls.readAll(ref, Lists.transform(namings, op -> (Key.Partition) op.key()));
+        return found.size() == written.size()
+                && found.entrySet().stream()
+                        .allMatch(record -> written.get(record.getKey()) instanceof PartitionRecord wanted
+                                && Objects.equals(
+                                        wanted.name(), record.getValue().value().name()));
     }
 
     /** The outcome of {@link #replan}. */
