@@ -94,7 +94,8 @@ public final class Agent implements AutoCloseable {
     }
 
     /**
-     * Hands every partition over and leaves the group. Work that has not ended within the timeout loses its lease. If
+     * Hands every partition over and leaves the group. Work that has not ended within the timeout loses its lease; work that
+     * had lost it already is waited for as long. If
      * ZooKeeper does not answer, this takes up to three seconds longer, and the others evict the agent. Called from a
      * worker or a callback, it returns at once, since that work has to end first.
      */
@@ -248,7 +249,7 @@ public final class Agent implements AutoCloseable {
                     strategy,
                     listener != null
                             ? ListenerWork.of(listener)
-                            : WorkerWork.of(requireNonNull(worker), interruptAfter)));
+                            : WorkerWork.of(requireNonNull(worker), interruptAfter, leaseDuration.multipliedBy(3))));
         }
 
         private static Duration checkWait(String what, Duration wait) {

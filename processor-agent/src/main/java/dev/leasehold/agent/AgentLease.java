@@ -37,6 +37,7 @@ final class AgentLease implements Lease {
     private final Object lock = new Object();
     private final Deque<Waiter> waiters = new ArrayDeque<>(2);
     private @Nullable String unsent;
+    private WorkStatus reported = WorkStatus.UNKNOWN;
     private long tickets;
     private boolean dismissed;
 
@@ -99,15 +100,34 @@ final class AgentLease implements Lease {
                 waiters.add(new Waiter(++tickets, new CompletableFuture<>()));
                 inbox.post(this::takeUnsent);
             }
-            return waiters.getLast().stored().copy();
+            // Not copy(), which would wrap the failure in a CompletionException.
+            CompletableFuture<Void> own = new CompletableFuture<>();
+            var unused = waiters.getLast()
+                    .stored()
+                    .handle((none, failure) ->
+                            failure == null ? own.complete(null) : own.completeExceptionally(failure));
+            return own;
         }
     }
 
     @Override
     public void report(WorkStatus status) {
-        // As with positions, only the latest waits for the loop.
-        if (unreported.getAndSet(requireNonNull(status)) == null) {
-            inbox.post(() -> new Input.Report(grant, requireNonNull(unreported.getAndSet(null))));
+        requireNonNull(status);
+        synchronized (lock) {
+            reported = status;
+            // As with positions, only the latest waits for the loop.
+            if (unreported.getAndSet(status) == null) {
+                inbox.post(() -> new Input.Report(grant, requireNonNull(unreported.getAndSet(null))));
+            }
+        }
+    }
+
+    /** Takes a report back, unless another has followed it. */
+    void withdraw(WorkStatus status) {
+        synchronized (lock) {
+            if (status.equals(reported)) {
+                report(WorkStatus.UNKNOWN);
+            }
         }
     }
 

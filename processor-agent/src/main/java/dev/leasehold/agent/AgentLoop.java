@@ -117,13 +117,16 @@ final class AgentLoop implements Store.Observer {
         } catch (RuntimeException | Error e) {
             failure = e;
         }
-        // Nothing renews from here on, so no lease may stay valid, whatever went wrong.
-        workload.abandon();
-        if (failure != null && wasHealthy) {
-            workload.problems().report("stopped", failure);
+        try {
+            // Nothing renews from here on, so no lease may stay valid, whatever went wrong.
+            workload.abandon();
+            if (failure != null && wasHealthy) {
+                workload.problems().report("stopped", failure);
+            }
+            workload.shutDown();
+        } finally {
+            finish(failure);
         }
-        workload.shutDown();
-        finish(failure);
     }
 
     /** Returns null if the agent is closed first. */
@@ -166,6 +169,7 @@ final class AgentLoop implements Store.Observer {
                 Nonces.next()));
         for (long wakeAt = 0; ; ) {
             List<Input> inputs = inbox.take(wakeAt);
+            inputs.forEach(workload::note);
             AgentMachine.Output output = machine.step(MonotonicClock.now(), inputs);
             for (Effect effect : output.effects()) {
                 if (effect instanceof Effect.Send send) {

@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,8 +25,12 @@ final class ElasticPool implements Executor {
     private final AtomicInteger started = new AtomicInteger();
     private volatile long checkAt = Long.MAX_VALUE;
 
-    @SuppressWarnings("ErroneousThreadPoolConstructorChecker") // It grows by its core size.
     ElasticPool(String name, Inbox inbox) {
+        this(task -> new UserThread(inbox, name, task), inbox);
+    }
+
+    @SuppressWarnings("ErroneousThreadPoolConstructorChecker") // It grows by its core size.
+    ElasticPool(ThreadFactory factory, Inbox inbox) {
         this.inbox = inbox;
         threads = new ThreadPoolExecutor(
                 1,
@@ -33,9 +38,9 @@ final class ElasticPool implements Executor {
                 5,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),
-                task -> new UserThread(inbox, name, task),
+                factory,
                 // What comes after the end has nobody left to hold up.
-                (task, pool) -> new UserThread(inbox, name, task).start());
+                (task, pool) -> factory.newThread(task).start());
     }
 
     @Override
@@ -72,12 +77,21 @@ final class ElasticPool implements Executor {
             int size = threads.getPoolSize();
             boolean heldUp = started.getAndSet(0) < QUICK_TASKS_PER_CHECK * size && running.get() >= size;
             if (heldUp && checkAt != Long.MAX_VALUE) {
-                // Starting threads takes the loop's time, so only so many at once.
-                threads.setCorePoolSize(size + Math.min(size, 32));
+                grow(size);
             }
             checkAt = now + CHECK_NANOS;
         }
         return checkAt;
+    }
+
+    private void grow(int size) {
+        try {
+            // Starting threads takes the loop's time, so only so many at once.
+            threads.setCorePoolSize(size + Math.min(size, 32));
+        } catch (OutOfMemoryError noThread) {
+            // The tasks wait their turn. Below its core size, the pool would try again for each one that is added.
+            threads.setCorePoolSize(Math.max(1, threads.getPoolSize()));
+        }
     }
 
     /** Lets the tasks that are queued run, and waits a little for them. */

@@ -17,10 +17,12 @@ interface Work {
 
     /** What the work needs of its agent. */
     record Host(String agentId, Inbox inbox, Executor callbacks, Problems problems) {
-        /** Tells the log, the agent's status and the group's operators. */
-        void failed(AgentLease lease, String what, Throwable error, boolean stalled) {
+        /** Tells the log, the agent's status and the group's operators; returns what those are shown. */
+        WorkStatus failed(AgentLease lease, String what, Throwable error, boolean stalled) {
             problems.report(what + " failed on partition " + lease.name(), error);
-            lease.report(new WorkStatus(-1, -1, stalled, what + " failed: " + error));
+            WorkStatus status = new WorkStatus(-1, -1, stalled, what + " failed: " + error);
+            lease.report(status);
+            return status;
         }
     }
 

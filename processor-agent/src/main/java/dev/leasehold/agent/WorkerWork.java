@@ -1,10 +1,12 @@
 package dev.leasehold.agent;
 
 import com.google.common.base.Throwables;
+import dev.leasehold.core.model.WorkStatus;
 import dev.leasehold.core.protocol.Input;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Worker} on a thread of its own, and starts it again when it ends too soon. */
 final class WorkerWork implements Work {
@@ -13,11 +15,17 @@ final class WorkerWork implements Work {
 
     private final Worker worker;
     private final Duration interruptAfter;
+    private final Duration recoveredAfter;
     private final AgentLease lease;
     private final Host host;
     private final Thread thread;
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
-    private WorkerWork(Worker worker, Duration interruptAfter, AgentLease lease, Host host) {
+    /** What operators were last told of a failure. Only the thread touches it. */
+    private @Nullable WorkStatus failure;
+
+    private WorkerWork(Worker worker, Duration interruptAfter, Duration recoveredAfter, AgentLease lease, Host host) {
+        this.recoveredAfter = recoveredAfter;
         this.worker = worker;
         this.interruptAfter = interruptAfter;
         this.lease = lease;
@@ -26,8 +34,9 @@ final class WorkerWork implements Work {
                 host.inbox(), "leasehold-" + host.agentId() + "-partition-" + lease.partition(), this::run);
     }
 
-    static Factory of(Worker worker, Duration interruptAfter) {
-        return (lease, host) -> new WorkerWork(worker, interruptAfter, lease, host);
+    /** A failure is shown until the worker has run for {@code recoveredAfter} without another. */
+    static Factory of(Worker worker, Duration interruptAfter, Duration recoveredAfter) {
+        return (lease, host) -> new WorkerWork(worker, interruptAfter, recoveredAfter, lease, host);
     }
 
     /** Not on the loop: starting thousands of threads takes a while. */
@@ -39,15 +48,20 @@ final class WorkerWork implements Work {
             } catch (OutOfMemoryError noThread) {
                 host.failed(lease, "starting the worker's thread", noThread, true);
                 lease.release();
-                host.inbox().post(new Input.Finished(lease.grant()));
+                finish();
             }
         });
     }
 
     @Override
     public void stop() {
-        CompletableFuture.delayedExecutor(interruptAfter.toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
-                .execute(this::interrupt);
+        // A timer that the work's end cancels, so that a long one does not keep it in memory.
+        var unused = ended.completeOnTimeout(false, interruptAfter.toNanos(), TimeUnit.NANOSECONDS)
+                .thenAccept(inTime -> {
+                    if (!inTime) {
+                        interrupt();
+                    }
+                });
     }
 
     @Override
@@ -74,21 +88,36 @@ final class WorkerWork implements Work {
                 pause(Work.backoff(failed ? failures : MOST_ATTEMPTS - 1));
             }
         } finally {
-            host.inbox().post(new Input.Finished(lease.grant()));
+            finish();
         }
     }
 
+    private void finish() {
+        ended.complete(true);
+        host.inbox().post(new Input.Finished(lease.grant()));
+    }
+
     private boolean attempt() {
+        CompletableFuture<Void> recovered = new CompletableFuture<>();
+        WorkStatus shown = failure;
+        if (shown != null) {
+            var unused = recovered
+                    .completeOnTimeout(null, recoveredAfter.toNanos(), TimeUnit.NANOSECONDS)
+                    .thenRun(() -> lease.withdraw(shown));
+        }
         try {
             worker.work(lease);
+            recovered.complete(null);
+            failure = null;
             return true;
         } catch (Throwable error) {
+            recovered.cancel(false);
             boolean toldToEnd = !lease.keepWorking()
                     && Throwables.getCausalChain(error).stream()
                             .anyMatch(cause ->
                                     cause instanceof InterruptedException || cause instanceof LeaseLostException);
             if (!toldToEnd) {
-                host.failed(lease, "the worker", error, false);
+                failure = host.failed(lease, "the worker", error, false);
             }
             return false;
         }

@@ -8,8 +8,10 @@ import dev.leasehold.core.protocol.Input;
 import dev.leasehold.core.strategy.Greedy;
 import dev.leasehold.core.strategy.LoadBalancingStrategy;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -28,6 +30,10 @@ final class Workload {
 
     private final Work.Host host;
     private final Map<Grant, Running> running = new ConcurrentHashMap<>();
+
+    // Only the loop touches these. Work can outlast a lease that was lost.
+    private final Set<Grant> unfinished = new HashSet<>();
+    private long closeBy = Long.MAX_VALUE;
 
     Workload(AgentSpec spec, Inbox inbox) {
         this.spec = spec;
@@ -61,6 +67,7 @@ final class Workload {
             AgentLease lease = new AgentLease(start.grant(), inbox, completions);
             Work work = spec.work().create(lease, host);
             running.put(start.grant(), new Running(lease, work));
+            unfinished.add(start.grant());
             work.start();
         } else if (effect instanceof Effect.Stop stop) {
             end(stop.grant(), Work::stop);
@@ -76,6 +83,15 @@ final class Workload {
         }
     }
 
+    /** Sees each input that the loop takes. */
+    void note(Input input) {
+        if (input instanceof Input.Finished finished) {
+            unfinished.remove(finished.grant());
+        } else if (input instanceof Input.Close close) {
+            closeBy = Math.min(closeBy, MonotonicClock.now() + close.timeout().toNanos());
+        }
+    }
+
     /** Returns when to be called again. */
     long supervise(long now) {
         return Math.min(callbacks.supervise(now), completions.supervise(now));
@@ -83,16 +99,22 @@ final class Workload {
 
     /** Fails the checkpoints that still wait, and tells any work that has not heard that its lease is over. */
     void abandon() {
+        running.keySet().forEach(Grant::end);
         for (Running each : running.values()) {
-            each.lease().grant().end();
             each.lease().dismiss();
             end(each.lease().grant(), Work::lose);
         }
         running.clear();
     }
 
-    /** Gives the last callbacks a moment, so that they have normally been made when the agent's close returns. */
+    /**
+     * Gives work that has lost its lease what is left of the time to close, and the last callbacks a moment, so that
+     * all have normally ended when the agent's close returns.
+     */
     void shutDown() {
+        while (closeBy != Long.MAX_VALUE && !unfinished.isEmpty() && MonotonicClock.now() < closeBy) {
+            inbox.take(Math.min(closeBy, supervise(MonotonicClock.now()))).forEach(this::note);
+        }
         completions.shutDown(Duration.ofMillis(100));
         callbacks.shutDown(Duration.ofMillis(500));
     }

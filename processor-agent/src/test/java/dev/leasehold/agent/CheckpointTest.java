@@ -100,6 +100,7 @@ class CheckpointTest {
                 .failsWithin(Cluster.PATIENCE)
                 .withThrowableThat()
                 .withCauseInstanceOf(LeaseLostException.class);
+        assertThat(late.handle((none, failure) -> failure).join()).isInstanceOf(LeaseLostException.class);
         assertThat(cluster.awaitShares(1, 0).partitions().get(0).checkpoint()).isEqualTo("200");
         assertThat(a.lost).containsExactly(former);
     }

@@ -1,18 +1,26 @@
 package dev.leasehold.agent;
 
+import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.leasehold.admin.PartitionDescription;
+import dev.leasehold.core.model.WorkStatus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FailingWorkTest {
     @RegisterExtension
@@ -81,6 +89,70 @@ class FailingWorkTest {
         assertThat(b.first().partition()).isZero();
         assertThat(attempts.get()).isGreaterThanOrEqualTo(5);
         assertThat(releases.get()).isGreaterThanOrEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFailureIsShownUntilTheWorkerHasRecoveredOrSaysOtherwise(boolean reports) {
+        Duration leaseDuration = Duration.ofSeconds(1);
+        cluster.start(cluster.agent("a")
+                .initialPartitions(1)
+                .leaseDuration(leaseDuration)
+                .worker(lease -> {
+                    if (attempts.incrementAndGet() == 1) {
+                        throw new IOException("no database");
+                    }
+                    if (reports) {
+                        lease.report(new WorkStatus(7, -1, false, null));
+                    }
+                    mayEnd.await();
+                }));
+        Callable<PartitionDescription> partition =
+                () -> cluster.describe().partitions().get(0);
+
+        if (reports) {
+            await().during(leaseDuration.multipliedBy(4))
+                    .until(partition, shown -> Objects.equals(shown.lagEvents(), 7L));
+        } else {
+            long token =
+                    await().until(partition, shown -> shown.error() != null).fencingToken();
+            await().until(partition, shown -> shown.error() == null && shown.fencingToken() == token);
+        }
+    }
+
+    @Test
+    void aStandbyStandsInForAnAgentWhoseWorkKeepsFailing() {
+        cluster.start(cluster.agent("a").initialPartitions(2).worker(lease -> {
+            checkState(lease.partition() == 0, "no database");
+            mayEnd.await();
+        }));
+        Recorder standby = new Recorder();
+        cluster.start(cluster.agent("b").tier(1).listener(standby));
+
+        assertThat(standby.first().partition()).isEqualTo(1);
+        assertThat(cluster.awaitShares(1, 1).partitions().get(1).reason()).contains("only a standby could take it");
+    }
+
+    @Test
+    void closingWaitsForWorkThatHasLostItsLease() {
+        AtomicReference<Lease> first = new AtomicReference<>();
+        Agent agent = cluster.start(cluster.agent("a")
+                .initialPartitions(1)
+                .handoffTimeout(Duration.ofMillis(50))
+                .worker(lease -> {
+                    first.set(lease);
+                    lease.release();
+                    Uninterruptibles.awaitUninterruptibly(mayEnd);
+                }));
+        await().until(() -> first.get() != null && !first.get().isValid());
+
+        Thread closer = new Thread(() -> agent.close(Duration.ofHours(1)));
+        closer.start();
+
+        await().until(() -> cluster.describe().agents().isEmpty());
+        await().during(Duration.ofSeconds(1)).until(closer::isAlive);
+        mayEnd.countDown();
+        await().until(() -> !closer.isAlive());
     }
 
     @Test
