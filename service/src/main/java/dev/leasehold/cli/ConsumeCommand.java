@@ -106,7 +106,12 @@ final class ConsumeCommand implements Callable<Integer> {
     private static Map<String, @Nullable Object> fields(Event event) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("partition", event.partition());
-        fields.put("key", event.key());
+        byte[] key = event.keyBytes();
+        boolean binaryKey = key != null && !Utf8.isWellFormed(key);
+        fields.put("key", binaryKey ? null : event.key());
+        if (binaryKey) {
+            fields.put("keyBase64", Base64.getEncoder().encodeToString(key));
+        }
         fields.put("position", event.position().toString());
         boolean text = Utf8.isWellFormed(event.value());
         fields.put("value", text && !event.isTombstone() ? event.text() : null);

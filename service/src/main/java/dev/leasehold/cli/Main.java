@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
@@ -56,7 +57,18 @@ public final class Main {
 
     public static void main(String[] args) {
         Startup.begin();
-        Stop.exitWith(() -> run(utf8(FileDescriptor.out), utf8(FileDescriptor.err), args));
+        Stop.exitWith(() -> {
+            StandardOutput out = new StandardOutput();
+            PrintWriter err = utf8(new FileOutputStream(FileDescriptor.err));
+            int code = run(utf8(out), err, args);
+            if (code != 0 || out.loss().isEmpty()) {
+                return code;
+            }
+            err.println(
+                    "leasehold: cannot write to standard output: " + out.loss().get());
+            err.flush();
+            return 1;
+        });
     }
 
     /** Runs a command in this JVM, and returns its exit code. Interrupting the thread stops it as a signal would. */
@@ -81,7 +93,11 @@ public final class Main {
                     .setExecutionExceptionHandler((error, command, parsed) -> Failures.failed(error, command))
                     .execute(args);
         } finally {
-            out.flush();
+            // What runs until a signal flushes as it goes, and may have left a thread stuck in a pipe that nobody
+            // reads.
+            if (!Stop.wasSignalled()) {
+                out.flush();
+            }
             err.flush();
         }
     }
@@ -99,7 +115,7 @@ public final class Main {
         return COMMANDS;
     }
 
-    private static PrintWriter utf8(FileDescriptor stream) {
-        return new PrintWriter(new FileOutputStream(stream), false, UTF_8);
+    private static PrintWriter utf8(OutputStream stream) {
+        return new PrintWriter(stream, false, UTF_8);
     }
 }

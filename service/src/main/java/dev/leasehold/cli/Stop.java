@@ -19,6 +19,10 @@ final class Stop {
         expected = true;
     }
 
+    static boolean wasSignalled() {
+        return SIGNALLED.isDone();
+    }
+
     /** Returns on a signal, on an interrupt or when one of the futures completes, and throws if that one failed. */
     static void await(CompletableFuture<?>... endings) throws ExecutionException {
         try {
@@ -46,7 +50,6 @@ final class Stop {
         } finally {
             code.complete(1);
         }
-
         Runtime.getRuntime().halt(code.join());
     }
 
