@@ -17,6 +17,7 @@ groups:
           summary: No service instance reaches ZooKeeper. If the agents cannot either, all work has stopped.
 
       # Only instances that are in touch with ZooKeeper count in the rules on groups: the others repeat old values.
+      # Leave groups that scale to no agents out of this one, with {group!~"NAME|NAME"} after the first metric.
       - alert: LeaseholdPartitionsUnowned
         expr: min by (group) (leasehold_group_unowned_partitions and on (instance) leasehold_zookeeper_up == 1) > 0
         for: 2m
@@ -46,7 +47,7 @@ groups:
           summary: "The oldest waiting event of {{ $labels.group }} is {{ $value | humanizeDuration }} old."
 
       - alert: LeaseholdGroupChurning
-        expr: min by (group) (increase(leasehold_group_plans_total[10m])) > 60
+        expr: min by (group) (increase(leasehold_group_plans_total[10m]) and on (instance) leasehold_zookeeper_up == 1) > 60
         for: 20m
         labels: {severity: warning}
         annotations:

@@ -17,7 +17,10 @@ export function attentionCard(group) {
 
 const finding = (badge, what, why, action) => h('li', badge, h('.grow', h('strong', what), h('p', why)), action);
 
-function ofAgents({ agents, name }) {
+function ofAgents({ agents, name, settings }) {
+  if (settings.sealed) {
+    return [finding(h('span.badge.busy', 'sealed'), 'This group has moved', 'Nobody can join it here. Delete it once it runs in its new place.')];
+  }
   if (agents.length === 0) {
     return [finding(h('span.badge.bad', 'no agents'), 'Nothing is being worked', ['Start your application, or try ', h('code', `leasehold join --group ${name}`)])];
   }

@@ -27,7 +27,7 @@ export function showGroup(main, name, signal) {
     tiles,
     h('.columns',
       h('.stack', attention, h('section.card', { id: 'map' }, h('.card-head', h('h2', 'Ownership'), search), chips, map.element), agents, partitions),
-      h('.stack', detail, lagCard(name, signal), moves)));
+      h('.stack', detail, lagCard(name, () => group.lagEvents != null, signal), moves)));
   let frame = 0;
 
   const selected = () => group.find(parseInt(currentRoute().choices.get('p')));

@@ -13,6 +13,7 @@ export class Timeline {
   #name;
   #onLoad;
   #limit = PAGE;
+  #subject;
   #wanted;
   #loading = false;
   #items = null;
@@ -24,6 +25,7 @@ export class Timeline {
 
   card(group, partition, agent) {
     const subject = partition ? { partition: partition.name ?? partition.partition } : agent ? { agent } : {};
+    if (JSON.stringify(subject) !== this.#subject) [this.#subject, this.#items, this.#error, this.#wanted] = [JSON.stringify(subject), null, null, null];
     this.#load(`${groupPath(this.#name)}/history?${new URLSearchParams({ ...subject, limit: this.#limit })}`, group);
     const more = () => {
       this.#limit = Math.min(1000, this.#limit * 3);
@@ -42,8 +44,10 @@ export class Timeline {
     const wanted = `${path} ${epoch} ${staleSeconds === null}`;
     if (this.#loading || wanted === this.#wanted) return;
     [this.#loading, this.#wanted] = [true, wanted];
+    const subject = this.#subject;
     try {
-      [this.#items, this.#error] = [await get(path), null];
+      const items = await get(path);
+      if (subject === this.#subject) [this.#items, this.#error] = [items, null];
     } catch (error) {
       this.#error = error.message;
       setTimeout(() => (this.#wanted = null), 3000);

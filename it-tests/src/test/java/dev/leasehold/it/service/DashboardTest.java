@@ -138,6 +138,30 @@ class DashboardTest {
     }
 
     @Test
+    void lagThatNobodyReportsAnyMoreIsNotShownAsCurrent() {
+        site.admin.createGroup("abandoned", 1);
+        Agent agent = site.join("abandoned", "a", lease -> lease.report(new WorkStatus(42, 0, false, null)));
+        open("abandoned");
+        eventually(() -> assertThat(browser.find("#lag").getText()).contains("42 events waiting"));
+
+        agent.close();
+
+        eventually(() -> assertThat(browser.find("#lag").getText())
+                .contains("not reported since")
+                .doesNotContain("42 events waiting"));
+    }
+
+    @Test
+    void aSealedGroupIsShownAsMovedAndRaisesNoAlert() throws InterruptedException {
+        site.admin.createGroup("moved", 2);
+        site.admin.group("moved").sealAndExport("test");
+        open("moved");
+
+        eventually(() -> assertThat(browser.find("#attention").getText()).contains("has moved"));
+        assertThat(site.http.get("/metrics").body()).contains("leasehold_group_unowned_partitions{group=\"moved\"} 0");
+    }
+
+    @Test
     void aReadTokenSignsInAndIsOfferedNoChange() throws IOException {
         site.run("guarded", 2, "a");
         try (Service guarded = site.anotherService(config -> config.tokens = List.of(Site.READER))) {

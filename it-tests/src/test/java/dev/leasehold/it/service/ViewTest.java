@@ -51,6 +51,8 @@ class ViewTest {
                 assertThat(stale.json().get("staleSeconds").asDouble()).isPositive();
                 assertThat(Double.parseDouble(stale.header("Leasehold-Stale-Seconds")))
                         .isPositive();
+                assertThat(http.get("/api/v1/groups/restarted/history").problem(503))
+                        .contains("ZooKeeper");
                 assertThat(http.get("/health/live").status()).isEqualTo(200);
                 assertThat(http.get("/metrics").body()).contains("leasehold_zookeeper_up 0");
                 assertThat(http.get(late.uri() + "api/v1/groups").problem(503)).contains(SITE.zooKeeper.address());

@@ -29,7 +29,6 @@ final class Follower {
     /**
      * Reads whatever has changed, or everything if the watch was lost meanwhile.
      *
-     *
      * @return what is new in each group
      */
     Map<String, News> catchUp() {

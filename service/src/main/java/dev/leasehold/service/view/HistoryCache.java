@@ -25,11 +25,19 @@ final class HistoryCache {
                     fetched.stored() == null ? 100 : weight(fetched.stored().value()))
             .build();
 
+    private final Runnable requireStore;
+
+    /** {@code requireStore} throws while the store is known to be away, so that no request waits for each entry in turn. */
+    HistoryCache(Runnable requireStore) {
+        this.requireStore = requireStore;
+    }
+
     @Nullable
     Stored<HistoryEntry> get(OpenGroup group, Key.History key) {
         Slot slot = new Slot(group.ref(), key.epoch() % Limits.HISTORY_ENTRIES);
         Fetched fetched = entries.getIfPresent(slot);
         if (fetched == null || fetched.epoch() != key.epoch()) {
+            requireStore.run();
             fetched = new Fetched(key.epoch(), group.calls().read(group.ref(), key));
             entries.put(slot, fetched);
         }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param agents how many are renewing
  * @param owned how many partitions have a renewing owner
- * @param unowned how many have none, and are not paused
+ * @param unowned how many have none, and are not paused; none of a sealed group, which is worked elsewhere
  * @param moving how many are held by another agent than the planned one
  * @param lagEvents the sum over the partitions that report it, or null if none does
  * @param lagSeconds the greatest among them
@@ -48,7 +48,7 @@ public record Overview(
                 summary.agents(),
                 summary.partitions(),
                 summary.owned(),
-                count(all, Condition.UNOWNED),
+                group.settings().sealed() ? 0 : count(all, Condition.UNOWNED),
                 count(all, Condition.MOVING),
                 count(all, Condition.PAUSED),
                 count(all, Condition.STALLED),

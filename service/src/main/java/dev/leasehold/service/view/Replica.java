@@ -22,9 +22,13 @@ import org.jspecify.annotations.Nullable;
 final class Replica implements Store {
     private final Map<String, GroupCopy> copies = new ConcurrentHashMap<>();
     private final Map<String, LeaseholdException> unreadable = new ConcurrentHashMap<>();
-    private final HistoryCache history = new HistoryCache();
+    private final HistoryCache history;
 
     private volatile long asOfMillis;
+
+    Replica(HistoryCache history) {
+        this.history = history;
+    }
 
     /** Every change up to this time is in the copies. Silence is judged as of then. */
     void completeUpTo(long millis) {

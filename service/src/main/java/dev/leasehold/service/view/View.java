@@ -26,7 +26,7 @@ public final class View implements AutoCloseable {
     private static final long SHORTEST_REST_MILLIS = 10;
 
     private final Changes changes = new Changes(this::doubt);
-    private final Replica replica = new Replica();
+    private final Replica replica = new Replica(new HistoryCache(this::requireCurrent));
     private final Admin reader = Admin.connect((observer, pause) -> replica);
     private final Map<String, WatchedGroup> groups = new ConcurrentSkipListMap<>();
     private final Thread thread = new Thread(this::run, "leasehold-view");

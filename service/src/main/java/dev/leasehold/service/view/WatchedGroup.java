@@ -95,7 +95,8 @@ public final class WatchedGroup {
 
     /** The last 15 minutes, oldest first, as far as this instance has seen them. */
     public synchronized List<LagSample> lag() {
-        return List.copyOf(samples);
+        long since = System.currentTimeMillis() - SAMPLES * SAMPLE_EVERY_MILLIS;
+        return samples.stream().filter(sample -> sample.atMillis() >= since).toList();
     }
 
     /** Describes the group anew if that is due, and returns whether it was. */
@@ -128,7 +129,6 @@ public final class WatchedGroup {
     }
 
     private synchronized void sample(long nowMillis) {
-
         if (nowMillis >= sampleDueMillis && overview.lagEvents() != null) {
             samples.add(new LagSample(System.currentTimeMillis(), overview.lagEvents(), overview.lagSeconds()));
             sampleDueMillis = nowMillis + SAMPLE_EVERY_MILLIS;
