@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import dev.leasehold.admin.internal.OpenGroup;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.model.Limits;
@@ -84,7 +83,8 @@ public final class CheckpointReset implements AutoCloseable {
                     "group \"" + groupName + "\" has no partition" + (partition == null ? "s" : " " + partition));
         }
         if (partition != null) {
-            CheckpointWriter.checkAlone(groupName, settings, Iterables.getOnlyElement(before.keySet()));
+            CheckpointWriter.checkAlone(
+                    groupName, settings, before.keySet().iterator().next());
         }
         IntFunction<Optional<String>> after =
                 source == null && !settings.attributes().containsKey(Settings.STREAM)

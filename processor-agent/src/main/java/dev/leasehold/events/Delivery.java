@@ -104,6 +104,6 @@ final class Delivery {
         }
         LOG.warn("Partition {}: {}; going on without it", lease.name(), what);
         sink.deliver(List.of(), position, done -> {});
-        progress.skipTo(position);
+        progress.finish(position);
     }
 }

@@ -3,6 +3,7 @@ package dev.leasehold.events;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.leasehold.agent.Lease;
 import dev.leasehold.agent.LeaseListener;
+import dev.leasehold.source.Fetch;
 import dev.leasehold.source.Source;
 import java.time.Duration;
 import java.util.Map;
@@ -164,8 +165,10 @@ final class Engine implements LeaseListener, AutoCloseable {
         var unused = timer.schedule(action, delay.toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    String resetHint(Lease lease) {
-        return "To go on: leasehold checkpoint set " + group + " " + lease.name() + " --to earliest";
+    /** The gap, and the way past it. */
+    String explain(Fetch.Gap gap) {
+        return gap.description() + ". To go on: leasehold checkpoint set " + group + " " + gap.partition() + " --to "
+                + gap.resumeAt();
     }
 
     /** Call it before the agent is closed. */

@@ -18,7 +18,7 @@ final class Inbox {
     private long bytes;
 
     private @Nullable Position readFrom;
-    private @Nullable String gap;
+    private Fetch.@Nullable Gap gap;
     private boolean ended;
 
     Inbox(Prefetch prefetch) {
@@ -66,7 +66,7 @@ final class Inbox {
             prefetch.take(batch.bytes());
             readFrom = batch.next();
         } else if (fetch instanceof Fetch.Gap found) {
-            gap = found.description();
+            gap = found;
         } else {
             ended = true;
         }
@@ -74,7 +74,7 @@ final class Inbox {
     }
 
     /** Why the partition has halted. It stays so for this lease: a stream that grew back would hide the gap. */
-    synchronized @Nullable String gap() {
+    synchronized Fetch.@Nullable Gap gap() {
         return gap;
     }
 

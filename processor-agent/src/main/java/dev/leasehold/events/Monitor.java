@@ -108,9 +108,9 @@ final class Monitor implements AutoCloseable {
 
     private void report(PartitionWork work, Seen facts, @Nullable String sourceError) {
         Position passed = work.progress.passed();
-        String gap = work.inbox.gap();
+        Fetch.Gap gap = work.inbox.gap();
         Duration busy = work.progress.busyFor();
-        String error = gap != null ? "halted: " + gap + ". " + engine.resetHint(work.lease()) : work.error();
+        String error = gap != null ? "halted: " + engine.explain(gap) : work.error();
         if (error == null && busy.compareTo(engine.options.stallAfter()) > 0) {
             error = "the handler has not returned for " + busy.toSeconds() + " s, after position " + passed;
         }

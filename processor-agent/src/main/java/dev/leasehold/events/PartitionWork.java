@@ -119,7 +119,7 @@ final class PartitionWork implements PartitionContext {
     void offer(Position from, Fetch fetch) {
         if (inbox.offer(from, fetch)) {
             if (fetch instanceof Fetch.Gap gap) {
-                LOG.error("Partition {} has halted: {}. {}", lease.name(), gap.description(), engine.resetHint(lease));
+                LOG.error("Partition {} has halted: {}", lease.name(), engine.explain(gap));
             }
             schedule();
         }

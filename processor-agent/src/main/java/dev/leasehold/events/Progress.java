@@ -1,7 +1,6 @@
 package dev.leasehold.events;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.leasehold.agent.Lease;
 import dev.leasehold.source.Event;
@@ -30,8 +29,8 @@ final class Progress {
     private @Nullable Position passed;
     private @Nullable Position submitted;
 
-    /** Where the latest events begin, while all of those were given up on. The handler will not checkpoint them. */
-    private @Nullable Position givenUpFrom;
+    /** After the last event that the handler finished. What was passed since is no event, or was given up on. */
+    private @Nullable Position handled;
 
     private long eventsSinceCheckpoint;
     private long dirtySinceNanos;
@@ -49,6 +48,7 @@ final class Progress {
     /** Sets where the work begins; completes once the group's checkpoint says so too. */
     synchronized CompletableFuture<Void> startAt(Position position) {
         passed = position;
+        handled = position;
         if (checkpoint()
                 .filter(stored -> stored.position().equals(position) && stored.copy() == copies)
                 .isPresent()) {
@@ -83,12 +83,6 @@ final class Progress {
         }
     }
 
-    /** Goes past the next event, which was given up on. */
-    synchronized void skipTo(Position next) {
-        givenUpFrom = givenUpFrom == null ? passed : givenUpFrom;
-        finish(next);
-    }
-
     /** Puts the events in hand down, and returns how many of them were done. */
     synchronized int abandon() {
         catchUp();
@@ -106,11 +100,12 @@ final class Progress {
         }
     }
 
-    /** Stores the position if it has changed, unless checkpoints are the handler's business. */
+    /** Stores the position if it has changed, unless that would pass an event that the handler has yet to checkpoint. */
     @SuppressWarnings("FutureReturnValueIgnored") // It fails only when the lease is gone, and then so is this work.
     synchronized void flush() {
         catchUp();
-        if (!policy.manual() && passed != null && !passed.equals(submitted)) {
+        boolean allowed = !policy.manual() || (submitted != null && submitted.hasReached(requireNonNull(handled)));
+        if (allowed && passed != null && !passed.equals(submitted)) {
             store(passed);
         }
     }
@@ -123,7 +118,7 @@ final class Progress {
 
     /** Whether storing the present position would skip nothing that the handler has yet to checkpoint by hand. */
     synchronized boolean mayMarkFinished() {
-        Position end = requireNonNullElse(givenUpFrom, passed);
+        Position end = requireNonNull(handled);
         return !policy.manual()
                 || stored().filter(stored -> stored.hasReached(end)).isPresent();
     }
@@ -169,8 +164,8 @@ final class Progress {
         if (now > counted) {
             eventsSinceCheckpoint += now - counted;
             counted = now;
-            givenUpFrom = null;
-            moveTo(inHand.get(now - 1).position());
+            handled = inHand.get(now - 1).position();
+            moveTo(handled);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.leasehold.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,11 @@ public interface Event {
     }
 
     Map<String, String> headers();
+
+    /** The headers' bytes, for Kafka topics whose headers are not text. */
+    default Map<String, byte[]> headerBytes() {
+        return Maps.transformValues(headers(), text -> text.getBytes(UTF_8));
+    }
 
     /** When it was appended. */
     Instant timestamp();

@@ -17,8 +17,17 @@ public sealed interface Fetch {
      */
     record Batch(int partition, List<Event> events, Position next, long bytes) implements Fetch {}
 
-    /** What follows the position is gone, or the position belongs to another stream. */
-    record Gap(int partition, String description) implements Fetch {}
+    /**
+     * What follows the position is gone, or the position belongs to another stream.
+     *
+     * @param resumeAt the target of {@code checkpoint set} that gets past it
+     */
+    record Gap(int partition, String description, String resumeAt) implements Fetch {
+        /** A gap before the earliest event. */
+        public Gap(int partition, String description) {
+            this(partition, description, "earliest");
+        }
+    }
 
     /** A resize has sealed the partition, and no event follows the position or ever will. */
     record End(int partition) implements Fetch {}

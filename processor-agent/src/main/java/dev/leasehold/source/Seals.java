@@ -9,13 +9,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 
 /** Tells one reader which of its partitions have ended. It asks the source nothing until one may be sealed. */
 public final class Seals {
     private final Source source;
+    private final BiPredicate<Position, Position> hasReached;
     private int sealedBelow;
 
     public Seals(Source source) {
+        this(source, Position::hasReached);
+    }
+
+    /** {@code hasReached} says whether nothing lies between a position and a sealed partition's end. */
+    public Seals(Source source, BiPredicate<Position, Position> hasReached) {
+        this.hasReached = hasReached;
         this.source = source;
     }
 
@@ -43,7 +51,7 @@ public final class Seals {
             Optional<String> gap = bounds.gapAt(position);
             if (gap.isPresent()) {
                 all.add(new Fetch.Gap(partition, gap.get()));
-            } else if (position.hasReached(bounds.end())) {
+            } else if (hasReached.test(position, bounds.end())) {
                 // Entries that were deleted unread leave the offset low, which would show as lag for ever.
                 all.add(
                         position.offset() < bounds.end().offset()

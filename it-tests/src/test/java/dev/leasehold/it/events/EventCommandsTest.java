@@ -277,7 +277,7 @@ class EventCommandsTest {
                             .value()
                             .settings()
                             .attributes())
-                    .isEqualTo(Map.of("stream", "postgresql/" + name));
+                    .isEqualTo(Map.of("stream", "postgresql/" + name, "stream.wholeFrom", "1"));
         }
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import dev.leasehold.events.Router;
+import dev.leasehold.events.Target;
 import dev.leasehold.it.support.PostgresServer;
 import dev.leasehold.source.Event;
 import dev.leasehold.source.Fetch;
@@ -29,6 +30,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.postgresql.ds.PGSimpleDataSource;
 
 class PostgresOutboxTest extends RetainingSourceContract {
     @Override
@@ -180,7 +182,53 @@ class PostgresOutboxTest extends RetainingSourceContract {
         try (Connection connection = PostgresServer.shared().connect();
                 Reader reader = source.openReader()) {
             execute(connection, "delete from leasehold_events where key = '" + stream + "'");
-            assertThat(((Fetch.Gap) firstFetch(reader, start)).description()).contains("were deleted");
+            send(3, 3);
+            Fetch.Gap gap = (Fetch.Gap) firstFetch(reader, start);
+            assertThat(gap.description()).contains("were deleted");
+            Position past = Target.parse(gap.resumeAt()).resolve(source, 0, source.bounds(0));
+            assertThat(((Fetch.Batch) firstFetch(reader, past)).events())
+                    .extracting(Event::text)
+                    .containsExactly("v3");
+        }
+    }
+
+    @Test
+    void numberingFromAnOldSnapshotFailsInsteadOfOverlapping() throws Exception {
+        source.create(1);
+        String number = "select * from leasehold_bounds('" + stream + "', '{0}')";
+        try (Connection first = PostgresServer.shared().connect();
+                Connection stale = PostgresServer.shared().connect()) {
+            first.setAutoCommit(false);
+            stale.setAutoCommit(false);
+            stale.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            send(1, 1);
+            execute(first, number);
+            send(2, 2);
+            execute(stale, "select 1");
+            first.commit();
+
+            assertThatThrownBy(() -> execute(stale, number)).hasMessageContaining("duplicate key");
+        }
+        assertThat(readAll(0)).extracting(Event::text).containsExactly("v1", "v2");
+    }
+
+    @Test
+    void aConnectionFromAPoolIsNotWaitedOnForEver() throws Exception {
+        source.create(1);
+        send(1, 1);
+        List<Connection> lent = new ArrayList<>();
+        PGSimpleDataSource pool = new PGSimpleDataSource() {
+            @Override
+            public Connection getConnection() throws SQLException {
+                lent.add(PostgresServer.shared().connect());
+                return lent.get(lent.size() - 1);
+            }
+        };
+        try (Source pooled = new PostgresOutbox(pool, stream);
+                Reader reader = pooled.openReader()) {
+            firstFetch(reader, source.bounds(0).start());
+
+            assertThat(lent.get(lent.size() - 1).getNetworkTimeout()).isPositive();
         }
     }
 

@@ -72,6 +72,23 @@ class RedisSourceTest extends RetainingSourceContract {
     }
 
     @Test
+    void aSealedPartitionEndsThoughTheLastEntryReadWasDeletedToo() throws Exception {
+        source.create(1);
+        send(1, 4);
+        Position read = source.locate(0, 3);
+        Position unread = source.bounds(0).end();
+        source.resize(2);
+        try (Jedis redis = RedisServer.shared().connect();
+                Reader reader = source.openReader()) {
+            redis.xdel(prefix + ":0", new StreamEntryID(read.cursor()), new StreamEntryID(unread.cursor()));
+
+            Position end = source.bounds(0).end();
+            assertThat(firstFetch(reader, read)).isEqualTo(new Fetch.Batch(0, List.of(), end, 0));
+            assertThat(firstFetch(reader, end)).isEqualTo(new Fetch.End(0));
+        }
+    }
+
+    @Test
     void batchWithADeletedPartitionAppendsNothing() {
         source.create(2);
         try (Jedis redis = RedisServer.shared().connect()) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Maps;
+import dev.leasehold.events.DeadLetters;
 import dev.leasehold.events.Router;
 import dev.leasehold.source.Bounds;
 import dev.leasehold.source.Event;
@@ -95,6 +96,16 @@ abstract class SourceContract {
                         () -> reader.read(Map.of(0, from), 500, 1 << 20, Duration.ofMillis(200)),
                         found -> !found.isEmpty())
                 .get(0);
+    }
+
+    @Test
+    void theLargestEventCanBeDeadLettered() throws Exception {
+        source.create(1);
+        router.send(NewEvent.of(null, new byte[NewEvent.MAX_BYTES]));
+
+        DeadLetters.sendTo(router).accept(readAll(0).get(0), new IllegalStateException("€".repeat(5_000)));
+
+        assertThat(readAll(0).get(1).value()).hasSize(NewEvent.MAX_BYTES);
     }
 
     @Test

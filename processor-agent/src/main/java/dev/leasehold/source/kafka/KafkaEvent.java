@@ -2,6 +2,7 @@ package dev.leasehold.source.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import dev.leasehold.source.Event;
 import dev.leasehold.source.Position;
 import java.time.Instant;
@@ -46,9 +47,14 @@ record KafkaEvent(ConsumerRecord<byte[], byte[]> record, String streamId) implem
 
     @Override
     public Map<String, String> headers() {
-        Map<String, String> headers = new LinkedHashMap<>();
+        return Maps.transformValues(headerBytes(), bytes -> new String(bytes, UTF_8));
+    }
+
+    @Override
+    public Map<String, byte[]> headerBytes() {
+        Map<String, byte[]> headers = new LinkedHashMap<>();
         for (Header header : record.headers()) {
-            headers.put(header.key(), header.value() == null ? "" : new String(header.value(), UTF_8));
+            headers.put(header.key(), header.value() == null ? new byte[0] : header.value());
         }
         return Collections.unmodifiableMap(headers);
     }

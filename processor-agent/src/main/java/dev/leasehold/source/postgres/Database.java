@@ -24,6 +24,8 @@ final class Database implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
     private static final Duration CHECK_AFTER_IDLE = Duration.ofMillis(100);
 
+    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
+
     /** Ours for a missing stream; then those of a missing function and a missing table. */
     private static final Set<String> NO_STREAM = Set.of("LH001", "42883", "42P01");
 
@@ -105,6 +107,10 @@ final class Database implements AutoCloseable {
             connection.setAutoCommit(true);
             // Sequencing must see what was committed while it waited for its lock.
             connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+            if (connection.getNetworkTimeout() == 0) {
+                // A server that vanishes without a reset would otherwise hold its reader for ever.
+                connection.setNetworkTimeout(Runnable::run, Math.toIntExact(LONGEST_SILENCE.toMillis()));
+            }
             return connection;
         } catch (SQLException e) {
             discard(connection);

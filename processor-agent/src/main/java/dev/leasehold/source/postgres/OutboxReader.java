@@ -178,9 +178,13 @@ final class OutboxReader implements Reader {
         if (!events.isEmpty()) {
             return new Fetch.Batch(partition, events, next, bytes);
         }
-        String deletedByHand = "rows among events " + (spans.get(0).start().offset() + 1) + " to "
-                + spans.get(0).end() + " were deleted from leasehold_events";
-        return new Fetch.Gap(partition, source.bounds(partition).gapAt(from).orElse(deletedByHand));
+        long end = spans.get(0).end();
+        String deletedByHand = "rows among events " + (spans.get(0).start().offset() + 1) + " to " + end
+                + " were deleted from leasehold_events, and going on skips the others among them";
+        return source.bounds(partition)
+                .gapAt(from)
+                .map(why -> new Fetch.Gap(partition, why))
+                .orElse(new Fetch.Gap(partition, deletedByHand, String.valueOf(end)));
     }
 
     private static Map<String, String> headers(Iterator<String> namesAndValues, int size) {

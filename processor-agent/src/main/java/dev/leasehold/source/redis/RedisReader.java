@@ -27,6 +27,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import redis.clients.jedis.StreamEntryID;
 import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.params.XAddParams;
 
@@ -68,7 +69,7 @@ final class RedisReader implements Reader {
         this.redis = redis;
         this.bellKey = redis.metaKey + ":wake:" + UUID.randomUUID();
         this.resizesKey = redis.metaKey + ":resizes";
-        this.seals = new Seals(source);
+        this.seals = new Seals(source, RedisReader::hasReached);
         signalCursors.put(bellKey, "0-0");
         signalCursors.put(resizesKey, "0-0");
     }
@@ -97,6 +98,12 @@ final class RedisReader implements Reader {
         }
         woken = false;
         return found;
+    }
+
+    /** After XDEL, the last entry that is left can lie before the last one that was read. */
+    private static boolean hasReached(Position position, Position end) {
+        return position.hasReached(end)
+                || new StreamEntryID(position.cursor()).compareTo(new StreamEntryID(end.cursor())) > 0;
     }
 
     private List<Fetch> fetch(Map<Integer, Position> from, int count, long maxBytes, long blockMillis) {

@@ -68,7 +68,9 @@ create table leasehold_batches (
     after_running bigint[] not null,
     upto_xmax bigint not null,
     upto_running bigint[] not null,
-    primary key (stream, partition, end_offset)
+    primary key (stream, partition, end_offset),
+    -- Fails a reader that numbers from an old snapshot, as it can where a pooler has changed its isolation level.
+    unique (stream, partition, start_offset)
 );
 
 create table leasehold_groups (
