@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Says in words why an agent holds nothing. */
@@ -28,6 +29,7 @@ final class Idleness {
     private final Set<Integer> tiersWithWork = new HashSet<>();
     private final List<String> awaited = new ArrayList<>();
     private final PartitionSet workable;
+    private final boolean hasStandIn;
     private @Nullable Set<String> heldBack;
 
     /** {@code planned} has the members to whom the plan gives something. */
@@ -35,6 +37,8 @@ final class Idleness {
         this.plan = plan;
         this.planned = planned;
         workable = plan.settings().active().minus(plan.settings().paused());
+        hasStandIn = IntStream.range(0, plan.assignment().runs())
+                .anyMatch(run -> plan.assignment().cause(run) == Cause.STAND_IN);
         for (Member member : plan.members()) {
             if (member.presence() == Member.Presence.PRESENT
                     && !plan.settings().drained().contains(member.id())) {
@@ -78,6 +82,9 @@ final class Idleness {
         }
         if (workable.stream().allMatch(settings.pins()::containsKey)) {
             return "every partition is pinned to another agent";
+        }
+        if (hasStandIn && tiersWithWork.stream().allMatch(tier -> tier > profile.tier())) {
+            return "the work was handed to a standby; `partition release` moves it on";
         }
         if (!tiersWithWork.contains(profile.tier()) && tiersWithWork.stream().anyMatch(tier -> tier < profile.tier())) {
             return "it stands by in tier " + profile.tier() + ", and better tiers have room for everything";

@@ -76,6 +76,23 @@ class PlacementTest {
     }
 
     @Test
+    void aPartitionThatIsReleasedAgainAndAgainVisitsEveryStandby() throws InterruptedException {
+        cluster.admin.createGroup("orders", 1);
+        crew.start("main");
+        crew.start("last", agent -> agent.tier(2));
+        crew.start("first", agent -> agent.tier(1));
+        crew.start("second", agent -> agent.tier(1));
+
+        for (String standby : List.of("first", "second", "last")) {
+            crew.apply(Operation.release("0"));
+            assertThat(crew.partition("0").owner()).isEqualTo(standby);
+            assertThat(crew.agent("main").idleReason()).contains("handed to a standby");
+        }
+        crew.apply(Operation.release("0"));
+        assertThat(crew.partition("0").owner()).isEqualTo("main");
+    }
+
+    @Test
     void anAgentThatIsIdleBecauseOfPinsOrARestartGraceSaysSo() throws InterruptedException {
         cluster.admin.createGroup("orders", GroupSpec.numbered(1).withRestartGrace(Duration.ofHours(1)));
         Agent a = crew.start("a");

@@ -20,10 +20,9 @@ final class HandOffs {
     private HandOffs() {}
 
     static void apply(PartitionSet partitions, Placement placement, Seating seating) {
-        if (partitions.isEmpty()) {
-            return;
-        }
-        partitions.stream().forEach(placement::endStandIn);
+        PartitionSet stoodIn = PartitionSet.of(
+                partitions.stream().filter(placement::hasStandIn).toArray());
+        stoodIn.stream().forEach(placement::endStandIn);
         Quotas quotas = Quotas.fair(seating, placement);
         List<Deque<Integer>> spares = Stream.<Deque<Integer>>generate(ArrayDeque::new)
                 .limit(seating.size())
@@ -37,6 +36,9 @@ final class HandOffs {
         partitions.stream().forEach(partition -> {
             int from = placement.movableFrom(partition);
             if (from == Assignment.NOBODY) {
+                return;
+            }
+            if (stoodIn.contains(partition) && toStandby(partition, from, true, placement, seating)) {
                 return;
             }
             OptionalInt roomy = placement.load(from) > quotas.floor(from)
@@ -58,17 +60,23 @@ final class HandOffs {
                                 placement.move(partition, to, Cause.HANDED_OFF);
                                 placement.move(spares.get(to).pop(), from, Cause.SWAPPED);
                             },
-                            () -> standby(from, placement, seating).ifPresent(to -> placement.standIn(partition, to)));
+                            () -> toStandby(partition, from, false, placement, seating));
         });
     }
 
-    private static Optional<Integer> standby(int from, Placement placement, Seating seating) {
-        return others(from, seating)
-                .filter(to -> seating.profile(to).tier() > seating.profile(from).tier())
+    /** Takes the standbys by tier and then by seat. Returns false if there is no further one with room. */
+    private static boolean toStandby(
+            int partition, int from, boolean fromStandby, Placement placement, Seating seating) {
+        int tier = seating.profile(from).tier();
+        Optional<Integer> next = others(from, seating)
+                .filter(to -> seating.profile(to).tier() > tier
+                        || (fromStandby && seating.profile(to).tier() == tier && to > from))
                 .filter(to -> placement.load(to) < seating.profile(to).maxPartitions())
                 .boxed()
                 .min(Comparator.comparingInt((Integer to) -> seating.profile(to).tier())
-                        .thenComparingInt(placement::load));
+                        .thenComparingInt(to -> to));
+        next.ifPresent(to -> placement.standIn(partition, to));
+        return next.isPresent();
     }
 
     private static IntStream others(int seat, Seating seating) {

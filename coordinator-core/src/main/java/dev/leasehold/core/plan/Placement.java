@@ -119,13 +119,15 @@ final class Placement {
         pinned[seat]++;
     }
 
-    /** Makes a partition movable again, if it is with a stand-in. */
+    boolean hasStandIn(int partition) {
+        return partition < seats.length && causes[partition] == Cause.STAND_IN;
+    }
+
+    /** Makes the partition movable again. */
     void endStandIn(int partition) {
-        if (partition < seats.length && causes[partition] == Cause.STAND_IN) {
-            causes[partition] = Cause.HANDED_OFF;
-            fixed[partition] = false;
-            pinned[seats[partition]]--;
-        }
+        causes[partition] = Cause.HANDED_OFF;
+        fixed[partition] = false;
+        pinned[seats[partition]]--;
     }
 
     /** Takes each agent's surplus from its top, then deals out what is loose in order, which keeps runs long. */

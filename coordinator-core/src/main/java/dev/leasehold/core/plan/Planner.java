@@ -5,6 +5,7 @@ import dev.leasehold.core.model.PartitionSet;
 import dev.leasehold.core.model.Settings;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /**
  * The sticky planner. It works out how many partitions each agent should have, and moves only the surplus.
@@ -54,9 +55,13 @@ public final class Planner {
         Placement placement = new Placement(previous, settings, seating);
         placement.applyPins();
         placement.keepStandIns(sameMembers);
-        placement.reach(
-                settings.frozen() || unsettled ? Quotas.calm(seating, placement) : Quotas.fair(seating, placement));
-        HandOffs.apply(input.handOffs(), placement, seating);
+        BiFunction<Seating, Placement, Quotas> quotas = settings.frozen() || unsettled ? Quotas::calm : Quotas::fair;
+        placement.reach(quotas.apply(seating, placement));
+        if (!input.handOffs().isEmpty()) {
+            HandOffs.apply(input.handOffs(), placement, seating);
+            // A stand-in counts like a pin, so one that began or ended has changed the quotas.
+            placement.reach(quotas.apply(seating, placement));
+        }
         // With nothing held back there is nothing to wait for.
         boolean settling = unsettled && !Quotas.fair(seating, placement).areMet();
         return new Plan(previous.epoch() + 1, settings, seating.members(), settling, placement.toAssignment());

@@ -215,7 +215,13 @@ class PlannerPropertyTest {
             case 10 ->
                 fleet.changing(old ->
                         old.withDelays(Duration.ofSeconds(random.nextInt(2)), Duration.ofSeconds(random.nextInt(2))));
-            case 11 -> Planner.Input.of(fleet.plan).handingOff(one);
+            case 11 ->
+                Planner.Input.of(fleet.plan)
+                        .handingOff(
+                                random.nextBoolean()
+                                        ? one
+                                        : PartitionSet.of(random.ints(5, 0, settings.records())
+                                                .toArray()));
             case 12 -> fleet.later();
             default -> comingsAndGoings(fleet, random, variety);
         };
