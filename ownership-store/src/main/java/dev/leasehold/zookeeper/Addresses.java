@@ -14,10 +14,16 @@ import org.apache.zookeeper.client.StaticHostProvider;
 final class Addresses {
     private final StaticHostProvider.Resolver resolver;
     private final Map<String, Integer> turns = new ConcurrentHashMap<>();
+    private final Map<String, Integer> counts = new ConcurrentHashMap<>();
     private final int firstTurn = ThreadLocalRandom.current().nextInt();
 
     Addresses(StaticHostProvider.Resolver resolver) {
         this.resolver = resolver;
+    }
+
+    /** How many servers the name stood for when it was last resolved. */
+    int countOf(String host) {
+        return counts.getOrDefault(host, 1);
     }
 
     /** Blocks. It keeps to the family that the JVM prefers, in which each server has an address of its own. */
@@ -27,6 +33,7 @@ final class Addresses {
                 .filter(address -> address.getAddress().length == all[0].getAddress().length)
                 .sorted(Comparator.comparing(InetAddress::getAddress, Arrays::compare))
                 .toList();
+        counts.put(host, servers.size());
         return servers.get(Math.floorMod(firstTurn + turns.merge(host, 1, Integer::sum), servers.size()));
     }
 }

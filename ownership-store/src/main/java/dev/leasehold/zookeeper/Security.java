@@ -2,6 +2,7 @@ package dev.leasehold.zookeeper;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -217,6 +218,8 @@ final class Security {
     private static IllegalArgumentException unusable(String kind, Path file, Exception error) {
         Throwable cause = error instanceof X509Exception && error.getCause() != null ? error.getCause() : error;
         return new IllegalArgumentException(
-                "cannot open the " + kind + " store " + file + ": " + cause.getMessage(), error);
+                "cannot open the " + kind + " store " + file + ": "
+                        + requireNonNullElse(cause.getMessage(), "it is damaged or cut short"),
+                error);
     }
 }

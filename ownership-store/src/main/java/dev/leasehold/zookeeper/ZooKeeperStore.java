@@ -1,7 +1,9 @@
 package dev.leasehold.zookeeper;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.net.HostAndPort;
 import dev.leasehold.core.model.LeaseholdException;
 import dev.leasehold.core.store.GroupRef;
 import dev.leasehold.core.store.Reply;
@@ -42,6 +44,9 @@ final class ZooKeeperStore implements Store {
     // All below are guarded by this.
     private final Queue<Queued> queued = new ArrayDeque<>();
     private final Map<String, Obstacle> obstacles = new HashMap<>();
+    /** How many of each name's addresses in a row have refused for good. */
+    private final Map<String, Integer> refusals = new HashMap<>();
+
     private @Nullable Session session;
     private @Nullable Probe probe;
     private boolean closed;
@@ -154,6 +159,7 @@ final class ZooKeeperStore implements Store {
             Background.run(() -> LOG.info("Lost the connection to ZooKeeper at {}", server));
             failures = 0;
             obstacles.clear();
+            refusals.clear();
         }
         which.end(failed(obstacle), false);
         observer.disconnected();
@@ -165,6 +171,10 @@ final class ZooKeeperStore implements Store {
      */
     private Reply failed(@Nullable Obstacle obstacle) {
         obstacles.compute(servers.get(0), (server, earlier) -> obstacle);
+        refusals.compute(
+                servers.get(0),
+                (server, earlier) ->
+                        obstacle != null && obstacle.lasting() ? requireNonNullElse(earlier, 0) + 1 : null);
         failures++;
         Collections.rotate(servers, -1);
         if (obstacles.isEmpty()) {
@@ -175,8 +185,10 @@ final class ZooKeeperStore implements Store {
                 .distinct()
                 .sorted()
                 .collect(joining("; "));
-        return obstacles.keySet().containsAll(servers)
-                        && obstacles.values().stream().allMatch(Obstacle::lasting)
+        return servers.stream()
+                        .allMatch(server -> refusals.getOrDefault(server, 0)
+                                >= addresses.countOf(
+                                        HostAndPort.fromString(server).getHost()))
                 ? new Reply.Failed(new LeaseholdException(
                         LeaseholdException.Kind.DENIED, "cannot use ZooKeeper at " + options + ": " + why))
                 : new Reply.Lost(lost.cause() + ": " + why);

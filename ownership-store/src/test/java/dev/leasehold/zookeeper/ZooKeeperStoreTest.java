@@ -16,15 +16,23 @@ import dev.leasehold.core.store.Store;
 import dev.leasehold.core.store.Stored;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
 import org.apache.zookeeper.client.StaticHostProvider;
 import org.apache.zookeeper.server.DataTree;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ZooKeeperStoreTest extends StoreContract {
     private static final AtomicInteger ROOTS = new AtomicInteger();
@@ -112,6 +120,33 @@ class ZooKeeperStoreTest extends StoreContract {
                 store.reconnect();
             }
         }
+    }
+
+    @Test
+    void aRefusalIsFinalOnlyOnceEveryAddressOfTheNameHasGivenOne(@TempDir Path folder) throws Exception {
+        TrustManagerFactory jvm = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        jvm.init((KeyStore) null);
+        byte[] anyCertificate = ((X509TrustManager) jvm.getTrustManagers()[0]).getAcceptedIssuers()[0].getEncoded();
+        Path trust = Files.writeString(
+                folder.resolve("trust.pem"),
+                "-----BEGIN CERTIFICATE-----\n" + Base64.getMimeEncoder().encodeToString(anyCertificate)
+                        + "\n-----END CERTIFICATE-----\n");
+        ZooKeeperOptions options = ZooKeeperOptions.at("ensemble.test:"
+                        + HostAndPort.fromString(zooKeeper.address()).getPort())
+                .withTrustStore(trust, "");
+        Files.delete(trust);
+        InetAddress server = InetAddress.getLoopbackAddress();
+        List<Reply> replies = new ArrayList<>();
+        try (Store store = new ZooKeeperStore(options, Store.Observer.NONE, Duration.ofMillis(50), name ->
+                new InetAddress[] {server, server, server})) {
+            for (int attempt = 0; attempt < 3; attempt++) {
+                CompletableFuture<Reply> reply = new CompletableFuture<>();
+                store.submit(GroupRef.NONE, new Request.ListGroups(), reply::complete);
+                replies.add(reply.get());
+            }
+        }
+
+        assertThat(replies).hasExactlyElementsOfTypes(Reply.Lost.class, Reply.Lost.class, Reply.Failed.class);
     }
 
     @Test
