@@ -76,7 +76,7 @@ final class GroupScaler implements AutoCloseable {
             SharedState state = SharedState.update(
                     group, stored -> stored.with(policy.decide(basis(stored, load, now), load, growth, now)));
             decided = true;
-            boolean usable = load.isUsable() || !policy.usesLag();
+            boolean usable = load.isUsable() || load.workableIsKnown() || !policy.usesLag();
             latest = new Evaluation(started, usable ? answer(state, load, now) : null, String.valueOf(load.missing()));
         } catch (LeaseholdException e) {
             latest = new Evaluation(started, null, e.getMessage());

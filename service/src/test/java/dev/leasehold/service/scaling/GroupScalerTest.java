@@ -1,7 +1,6 @@
 package dev.leasehold.service.scaling;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.leasehold.admin.Admin;
@@ -83,7 +82,8 @@ class GroupScalerTest {
         awaitGroup(described -> described.partitions().get(2).owner() == null);
 
         assertThat(admin.describe(group.name()).partitions().get(2).lagEvents()).isNull();
-        assertThatThrownBy(() -> desired(scaler)).hasMessageContaining("no agent reports the lag of partition 2");
+        assertThat(desired(scaler)).isEqualTo(1);
+        assertThat(scaler.answer().totalLag()).isNull();
     }
 
     @Test
