@@ -104,10 +104,14 @@ final class Progress {
     @SuppressWarnings("FutureReturnValueIgnored") // It fails only when the lease is gone, and then so is this work.
     synchronized void flush() {
         catchUp();
-        boolean allowed = !policy.manual() || (submitted != null && submitted.hasReached(requireNonNull(handled)));
-        if (allowed && passed != null && !passed.equals(submitted)) {
+        if (passed != null && (policy.manual() ? mayMoveOnTo(passed) : !passed.equals(submitted))) {
             store(passed);
         }
+    }
+
+    /** Only forwards: a handler that checkpoints the event in its hands is ahead of what has been passed. */
+    private boolean mayMoveOnTo(Position position) {
+        return submitted != null && submitted.hasReached(requireNonNull(handled)) && !submitted.hasReached(position);
     }
 
     synchronized CompletableFuture<Void> store(Position position) {

@@ -200,6 +200,23 @@ class EventProcessorTest extends ProcessorFixture {
     }
 
     @Test
+    void aCheckpointByHandStandsWhileItsHandlerIsStillRunning() {
+        CountDownLatch mayReturn = new CountDownLatch(1);
+        send(0, 1, 1);
+        group.join(
+                "a",
+                builder -> builder.manualCheckpoints().onEvent((event, partition) -> {
+                    partition.checkpoint(event).get();
+                    mayReturn.await();
+                }));
+        try {
+            eventually().during(Duration.ofMillis(1_500)).until(() -> checkpoint(0) == 1);
+        } finally {
+            mayReturn.countDown();
+        }
+    }
+
+    @Test
     void blockedHandlerStopsPrefetchingAtTheLimit() {
         send(0, 1, 5_000);
         AtomicLong fetched = new AtomicLong();

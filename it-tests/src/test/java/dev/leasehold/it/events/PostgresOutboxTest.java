@@ -193,6 +193,22 @@ class PostgresOutboxTest extends RetainingSourceContract {
     }
 
     @Test
+    void theLargestEventTakesAnIdInATransactionAndNoLargerOne() throws Exception {
+        source.create(1);
+        try (Connection connection = PostgresServer.shared().connect()) {
+            ((PostgresOutbox) source)
+                    .append(
+                            connection,
+                            NewEvent.of(null, new byte[NewEvent.MAX_BYTES]).withId("7"));
+
+            String larger =
+                    "select leasehold_append('" + stream + "', 'k', repeat('v', 1000000), array['leasehold-id', '8'])";
+            assertThatThrownBy(() -> execute(connection, larger)).hasMessageContaining("takes 1000001 bytes");
+        }
+        assertThat(readAll(0)).extracting(Event::id).containsExactly("7");
+    }
+
+    @Test
     void numberingFromAnOldSnapshotFailsInsteadOfOverlapping() throws Exception {
         source.create(1);
         String number = "select * from leasehold_bounds('" + stream + "', '{0}')";

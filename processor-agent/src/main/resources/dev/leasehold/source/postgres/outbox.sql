@@ -177,6 +177,11 @@ declare
     size bigint := octet_length(event_value) + coalesce(octet_length(event_key), 0)
                    + coalesce(octet_length(array_to_string(event_headers, '')), 0);
 begin
+    -- Leasehold's own headers have 8 KiB more, so that any event can be passed on.
+    if size > 1000000 then
+        select size - least(8192, coalesce(sum(octet_length(event_headers[i] || event_headers[i + 1])), 0)) into size
+          from generate_series(1, cardinality(event_headers), 2) i where event_headers[i] like 'leasehold-%';
+    end if;
     if size > 1000000 then
         raise 'the event takes % bytes, and the limit is 1000000', size;
     end if;
