@@ -26,7 +26,6 @@ final class Delivery {
     private final Sink sink;
     private final Progress progress;
     private final Options options;
-    private final Runnable onProgress;
 
     private long failingOffset = -1;
     private int attempts;
@@ -34,12 +33,11 @@ final class Delivery {
     /** Up to this offset a batch handler gets one event at a time, to find the one to give up on. */
     private long singlyUntil = -1;
 
-    Delivery(Lease lease, Sink sink, Progress progress, Options options, Runnable onProgress) {
+    Delivery(Lease lease, Sink sink, Progress progress, Options options) {
         this.lease = lease;
         this.sink = sink;
         this.progress = progress;
         this.options = options;
-        this.onProgress = onProgress;
     }
 
     /** Delivers the batch, or as much of it as comes before the lease is asked to end. */
@@ -55,7 +53,6 @@ final class Delivery {
             Position next =
                     to == events.size() ? batch.next() : events.get(to - 1).position();
             from += attempt(events.subList(from, to), next);
-            onProgress.run();
         } while (from < events.size());
         if (lease.keepWorking() && !batch.next().equals(progress.passed())) {
             // The last event was given up on, and entries that are not events follow it.

@@ -24,9 +24,7 @@ import org.slf4j.LoggerFactory;
 final class Engine implements LeaseListener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Duration TICK = Duration.ofMillis(50);
-
-    /** How long an interrupted handler may delay the partition's next lease in this process. */
-    private static final Duration LOST_GRACE = Duration.ofSeconds(5);
+    private static final Duration FOR_EVER = Duration.ofNanos(Long.MAX_VALUE);
 
     final Source source;
     final String group;
@@ -108,6 +106,8 @@ final class Engine implements LeaseListener, AutoCloseable {
         try {
             while (!work.awaitEnd(TICK)) {
                 if (!lease.isValid()) {
+                    // The agent may not have noticed yet, and then takes this return for the end of the work.
+                    onLost(lease);
                     return;
                 }
             }
@@ -121,15 +121,17 @@ final class Engine implements LeaseListener, AutoCloseable {
         }
     }
 
+    /** Waits however long the handler takes, so that the partition's next lease here cannot run beside it. */
     @Override
     public void onLost(Lease lease) {
-        PartitionWork work = works.remove(lease.partition());
+        PartitionWork work = works.get(lease.partition());
         if (work == null) {
             return;
         }
         work.stop(true);
         try {
-            work.awaitEnd(LOST_GRACE);
+            work.awaitEnd(FOR_EVER);
+            works.remove(lease.partition());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

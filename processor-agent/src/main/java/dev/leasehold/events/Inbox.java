@@ -3,10 +3,12 @@ package dev.leasehold.events;
 import dev.leasehold.source.Event;
 import dev.leasehold.source.Fetch;
 import dev.leasehold.source.Position;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's prefetched events. The pump fills it and the partition's work empties it. */
@@ -76,6 +78,14 @@ final class Inbox {
     /** Why the partition has halted. It stays so for this lease: a stream that grew back would hide the gap. */
     synchronized Fetch.@Nullable Gap gap() {
         return gap;
+    }
+
+    /** When the first waiting event was appended. */
+    synchronized Optional<Instant> oldest() {
+        return waiting.stream()
+                .filter(batch -> !batch.events().isEmpty())
+                .findFirst()
+                .map(batch -> batch.events().get(0).timestamp());
     }
 
     /** Whether there is a batch to take, or the end of a sealed partition to act on. */

@@ -117,8 +117,8 @@ final class Monitor implements AutoCloseable {
         long lagEvents =
                 passed == null || facts.end < 0 || sourceError != null ? -1 : Math.max(0, facts.end - passed.offset());
         long lagMillis = Math.min(lagEvents, 0);
-        Instant eventTime = work.progress.eventTime();
-        // Between batches only the last event's time is known. It stands for the next one's only in a backlog.
+        Instant eventTime = work.inbox.oldest().filter(any -> busy.isZero()).orElse(work.progress.eventTime());
+        // With nothing read ahead only the last event's time is known. It stands for the next one's only in a backlog.
         boolean waiting =
                 !busy.isZero() || work.error() != null || (passed != null && passed.offset() < facts.earlierEnd);
         if (lagEvents > 0 && waiting) {

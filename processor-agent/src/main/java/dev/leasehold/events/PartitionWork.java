@@ -50,11 +50,11 @@ final class PartitionWork implements PartitionContext {
     private @Nullable Thread running;
     private volatile @Nullable Position placedAt;
     private volatile @Nullable String error;
+    private volatile @Nullable Position failedAt;
 
     // Only steps touch these.
     private boolean announced;
     private int failures;
-    private @Nullable Position failedAt;
 
     PartitionWork(Lease lease, Engine engine, Function<PartitionContext, Sink> sinks) {
         this.lease = lease;
@@ -64,7 +64,7 @@ final class PartitionWork implements PartitionContext {
         this.inbox = new Inbox(engine.prefetch);
         this.sink = sinks.apply(this);
         this.progress = new Progress(lease, options.checkpoints(), sink.keepsPosition());
-        this.delivery = new Delivery(lease, sink, progress, options, () -> error = null);
+        this.delivery = new Delivery(lease, sink, progress, options);
     }
 
     @Override
@@ -77,7 +77,7 @@ final class PartitionWork implements PartitionContext {
         checkState(
                 options.checkpoints().manual(), "build the processor with manualCheckpoints() to checkpoint by hand");
         checkArgument(event.partition() == lease.partition(), "%s is not of partition %s", event, lease.name());
-        CompletableFuture<Void> stored = progress.store(event.position());
+        CompletableFuture<Void> stored = progress.storeByHand(event.position());
         var unused = stored.thenRun(this::markIfFinished);
         return stored;
     }
@@ -89,7 +89,7 @@ final class PartitionWork implements PartitionContext {
         return withheld
                 ? "sealed by a resize, and its keys wait until the handler checkpoints its last event, "
                         + progress.passed() + "; do that in PartitionListener.onClose at the latest"
-                : error;
+                : Objects.equals(progress.passed(), failedAt) ? error : null;
     }
 
     synchronized boolean hasEnded() {

@@ -111,10 +111,17 @@ final class Progress {
 
     /** Only forwards: a handler that checkpoints the event in its hands is ahead of what has been passed. */
     private boolean mayMoveOnTo(Position position) {
-        return submitted != null && submitted.hasReached(requireNonNull(handled)) && !submitted.hasReached(position);
+        return submitted != null
+                && submitted.hasReached(requireNonNull(handled))
+                && submitted.offset() < position.offset();
     }
 
-    synchronized CompletableFuture<Void> store(Position position) {
+    /** A position that comes late, as from a callback out of turn, takes nothing back. */
+    synchronized CompletableFuture<Void> storeByHand(Position position) {
+        return store(submitted != null && submitted.hasReached(position) ? submitted : position);
+    }
+
+    private CompletableFuture<Void> store(Position position) {
         submitted = position;
         eventsSinceCheckpoint = 0;
         return lease.checkpoint(text(position));

@@ -1,9 +1,11 @@
 package dev.leasehold.events;
 
+import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.reflect.Reflection;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.leasehold.admin.internal.OpenGroup;
 import dev.leasehold.core.store.Key;
 import dev.leasehold.source.Event;
@@ -22,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
@@ -197,6 +200,98 @@ class EventProcessorTest extends ProcessorFixture {
                                 threads.add(Thread.currentThread().getName())));
         group.awaitCaughtUp();
         assertThat(threads).hasSizeBetween(1, 3);
+    }
+
+    @Test
+    void aCheckpointByHandThatComesLateTakesNothingBack() {
+        List<Event> events = new CopyOnWriteArrayList<>();
+        CompletableFuture<PartitionContext> context = new CompletableFuture<>();
+        send(0, 1, 3);
+        group.join(
+                "a",
+                builder -> builder.manualCheckpoints().onEvent((event, partition) -> {
+                    context.complete(partition);
+                    events.add(event);
+                }));
+        eventually().until(() -> events.size() == 3);
+
+        context.join().checkpoint(events.get(1)).join();
+        context.join().checkpoint(events.get(0)).join();
+
+        assertThat(checkpoint(0)).isEqualTo(2);
+    }
+
+    @Test
+    void aPartitionIsNoLongerStalledOnceItsFailedEventIsDone() {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        CountDownLatch mayReturn = new CountDownLatch(1);
+        send(0, 1, 2);
+        group.join(
+                "a",
+                builder -> builder.stallAfter(Duration.ofHours(1)).onEvent((event, partition) -> {
+                    checkState(!broken.get(), "broken");
+                    if (event.text().equals("0:2")) {
+                        mayReturn.await();
+                    }
+                }));
+        awaitStalled(0, "broken");
+
+        broken.set(false);
+
+        eventually().until(() -> !group.status(0).stalled());
+        mayReturn.countDown();
+    }
+
+    @Test
+    void aHandlerThatOutlastsItsLeaseIsClosedBeforeThePartitionOpensAgain() {
+        CountDownLatch mayReturn = new CountDownLatch(1);
+        send(0, 1, 1);
+        group.join(
+                "a",
+                builder -> builder.partitionListener(new PartitionListener() {
+                            @Override
+                            public void onClose(PartitionContext partition) {
+                                seen.add(partition.lease().partition() + ":closed");
+                            }
+                        })
+                        .onEvent((event, partition) -> {
+                            note(event, partition);
+                            Uninterruptibles.awaitUninterruptibly(mayReturn);
+                        }));
+        eventually().until(() -> seenOf(0).size() == 1);
+
+        group.loseLeases("a");
+
+        try {
+            eventually().during(Duration.ofSeconds(6)).until(() -> seenOf(0).size() == 1);
+        } finally {
+            mayReturn.countDown();
+        }
+        eventually().untilAsserted(() -> assertThat(seenOf(0)).containsExactly("0:1", "0:closed", "0:1"));
+    }
+
+    @Test
+    void theLagOfAnEventThatWaitsForAThreadIsItsOwnAge() {
+        CountDownLatch mayReturn = new CountDownLatch(1);
+        send(0, 1, 1);
+        group.join(
+                "a",
+                builder -> builder.threads(1).onEvent((event, partition) -> {
+                    note(event, partition);
+                    if (event.partition() == 1) {
+                        mayReturn.await();
+                    }
+                }));
+        group.awaitCaughtUp();
+        send(1, 1, 1);
+        eventually().until(() -> seenOf(1).size() == 1 && group.status(1).lagMillis() > 500);
+
+        long sentAt = System.currentTimeMillis();
+        send(0, 2, 2);
+
+        eventually().until(() -> group.status(0).lagMillis() > 0);
+        assertThat(group.status(0).lagMillis()).isLessThanOrEqualTo(System.currentTimeMillis() - sentAt);
+        mayReturn.countDown();
     }
 
     @Test
