@@ -94,10 +94,10 @@ public final class Agent implements AutoCloseable {
     }
 
     /**
-     * Hands every partition over and leaves the group. Work that has not ended within the timeout loses its lease; work that
-     * had lost it already is waited for as long. If
-     * ZooKeeper does not answer, this takes up to three seconds longer, and the others evict the agent. Called from a
-     * worker or a callback, it returns at once, since that work has to end first.
+     * Hands every partition over and leaves the group. Work that has not ended within the timeout loses its lease; work
+     * that had lost it already is waited for as long. If ZooKeeper does not answer, this takes up to three seconds
+     * longer, and the others evict the agent. Called from a worker or a callback, it returns at once, since that work
+     * has to end first.
      */
     public void close(Duration timeout) {
         loop.close(Builder.checkWait("close timeout", timeout));

@@ -17,7 +17,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,6 @@ final class AgentLease implements Lease {
     private final Inbox inbox;
     private final Executor completions;
     private final CountDownLatch stopped = new CountDownLatch(1);
-    private final AtomicReference<@Nullable WorkStatus> unreported = new AtomicReference<>();
     private final AtomicBoolean released = new AtomicBoolean();
     private volatile @Nullable String lastCheckpoint;
 
@@ -38,6 +36,7 @@ final class AgentLease implements Lease {
     private final Deque<Waiter> waiters = new ArrayDeque<>(2);
     private @Nullable String unsent;
     private WorkStatus reported = WorkStatus.UNKNOWN;
+    private boolean reportWaits;
     private long tickets;
     private boolean dismissed;
 
@@ -116,8 +115,9 @@ final class AgentLease implements Lease {
         synchronized (lock) {
             reported = status;
             // As with positions, only the latest waits for the loop.
-            if (unreported.getAndSet(status) == null) {
-                inbox.post(() -> new Input.Report(grant, requireNonNull(unreported.getAndSet(null))));
+            if (!reportWaits) {
+                reportWaits = true;
+                inbox.post(this::takeReport);
             }
         }
     }
@@ -168,6 +168,13 @@ final class AgentLease implements Lease {
         }
         if (!settled.isEmpty()) {
             completions.execute(() -> settled.forEach(waiter -> outcome.accept(waiter.stored())));
+        }
+    }
+
+    private Input takeReport() {
+        synchronized (lock) {
+            reportWaits = false;
+            return new Input.Report(grant, reported);
         }
     }
 

@@ -26,9 +26,17 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class EventProcessorTest extends ProcessorFixture {
+    private final CountDownLatch mayReturn = new CountDownLatch(1);
+
+    @AfterEach
+    void letHandlersReturn() {
+        mayReturn.countDown();
+    }
+
     @Test
     void e4CheckpointsByCountThenWhenIdleThenNotAtAll() {
         CountDownLatch goOn = new CountDownLatch(1);
@@ -224,7 +232,6 @@ class EventProcessorTest extends ProcessorFixture {
     @Test
     void aPartitionIsNoLongerStalledOnceItsFailedEventIsDone() {
         AtomicBoolean broken = new AtomicBoolean(true);
-        CountDownLatch mayReturn = new CountDownLatch(1);
         send(0, 1, 2);
         group.join(
                 "a",
@@ -239,12 +246,10 @@ class EventProcessorTest extends ProcessorFixture {
         broken.set(false);
 
         eventually().until(() -> !group.status(0).stalled());
-        mayReturn.countDown();
     }
 
     @Test
     void aHandlerThatOutlastsItsLeaseIsClosedBeforeThePartitionOpensAgain() {
-        CountDownLatch mayReturn = new CountDownLatch(1);
         send(0, 1, 1);
         group.join(
                 "a",
@@ -262,17 +267,13 @@ class EventProcessorTest extends ProcessorFixture {
 
         group.loseLeases("a");
 
-        try {
-            eventually().during(Duration.ofSeconds(6)).until(() -> seenOf(0).size() == 1);
-        } finally {
-            mayReturn.countDown();
-        }
+        eventually().during(Duration.ofSeconds(6)).until(() -> seenOf(0).size() == 1);
+        mayReturn.countDown();
         eventually().untilAsserted(() -> assertThat(seenOf(0)).containsExactly("0:1", "0:closed", "0:1"));
     }
 
     @Test
     void theLagOfAnEventThatWaitsForAThreadIsItsOwnAge() {
-        CountDownLatch mayReturn = new CountDownLatch(1);
         send(0, 1, 1);
         group.join(
                 "a",
@@ -291,12 +292,10 @@ class EventProcessorTest extends ProcessorFixture {
 
         eventually().until(() -> group.status(0).lagMillis() > 0);
         assertThat(group.status(0).lagMillis()).isLessThanOrEqualTo(System.currentTimeMillis() - sentAt);
-        mayReturn.countDown();
     }
 
     @Test
     void aCheckpointByHandStandsWhileItsHandlerIsStillRunning() {
-        CountDownLatch mayReturn = new CountDownLatch(1);
         send(0, 1, 1);
         group.join(
                 "a",
@@ -304,11 +303,7 @@ class EventProcessorTest extends ProcessorFixture {
                     partition.checkpoint(event).get();
                     mayReturn.await();
                 }));
-        try {
-            eventually().during(Duration.ofMillis(1_500)).until(() -> checkpoint(0) == 1);
-        } finally {
-            mayReturn.countDown();
-        }
+        eventually().during(Duration.ofMillis(1_500)).until(() -> checkpoint(0) == 1);
     }
 
     @Test

@@ -17,7 +17,6 @@ import dev.leasehold.core.store.Reply;
 import dev.leasehold.core.store.Request;
 import dev.leasehold.core.store.Stored;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -201,16 +200,13 @@ public record OpenGroup(StoreCalls calls, GroupRef ref, Stored<GroupHeader> head
 
     /** An entry does not list many names, so a rival's that adds as many others looks the same. */
     private boolean haveLanded(List<Op> namings) {
-        Map<Key<?>, Object> written = new HashMap<>();
-        namings.forEach(op -> written.put(
-                op.key(), op instanceof Op.Create<?> create ? create.value() : ((Op.Update<?>) op).value()));
         Map<Key.Partition, Stored<PartitionRecord>> found =
                 calls.readAll(ref, Lists.transform(namings, op -> (Key.Partition) op.key()));
-        return found.size() == written.size()
-                && found.entrySet().stream()
-                        .allMatch(record -> written.get(record.getKey()) instanceof PartitionRecord wanted
-                                && Objects.equals(
-                                        wanted.name(), record.getValue().value().name()));
+        return namings.stream().allMatch(op -> {
+            Object wanted = op instanceof Op.Create<?> create ? create.value() : ((Op.Update<?>) op).value();
+            Stored<PartitionRecord> stored = found.get((Key.Partition) op.key());
+            return stored != null && Objects.equals(stored.value().name(), ((PartitionRecord) wanted).name());
+        });
     }
 
     /** The outcome of {@link #replan}. */
